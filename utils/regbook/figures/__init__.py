@@ -1,0 +1,1 @@
+"""The look of the book's plots, its county map, and its interactive figures."""

@@ -2,5 +2,13 @@
 
 from regbook.datasets.bundled import load_houses, load_penguins, load_wages
 from regbook.datasets.counties import load_counties
+from regbook.datasets.sources import source_files_2020, source_folder_2020
 
-__all__ = ["load_counties", "load_houses", "load_penguins", "load_wages"]
+__all__ = [
+    "load_counties",
+    "load_houses",
+    "load_penguins",
+    "load_wages",
+    "source_files_2020",
+    "source_folder_2020",
+]

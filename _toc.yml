@@ -1,0 +1,45 @@
+format: jb-book
+root: index
+parts:
+  - caption: Linear regression
+    numbered: 1
+    chapters:
+      - file: chapters/what-is-regression
+        sections: [{file: solutions/what-is-regression}]
+      - file: chapters/least-squares
+        sections: [{file: solutions/least-squares}]
+      - file: chapters/goodness-of-fit
+        sections: [{file: solutions/goodness-of-fit}]
+      - file: chapters/inference
+        sections: [{file: solutions/inference}]
+      - file: chapters/multiple-regression
+        sections: [{file: solutions/multiple-regression}]
+      - file: chapters/basis-functions
+        sections: [{file: solutions/basis-functions}]
+      - file: chapters/county-ols
+        sections: [{file: solutions/county-ols}]
+      - file: chapters/diagnostics
+        sections: [{file: solutions/diagnostics}]
+  - caption: Logistic regression
+    numbered: 1
+    chapters:
+      - file: chapters/logistic-regression
+        sections: [{file: solutions/logistic-regression}]
+      - file: chapters/county-logit
+        sections: [{file: solutions/county-logit}]
+      - file: chapters/generalized-models
+        sections: [{file: solutions/generalized-models}]
+  - caption: Explaining and predicting
+    numbered: 1
+    chapters:
+      - file: chapters/causality
+        sections: [{file: solutions/causality}]
+      - file: chapters/prediction
+        sections: [{file: solutions/prediction}]
+      - file: chapters/other-estimators
+        sections: [{file: solutions/other-estimators}]
+  - caption: Appendices
+    chapters:
+      - file: chapters/glossary
+      - file: data/README
+      - file: chapters/equivalents

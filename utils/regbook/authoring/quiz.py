@@ -1,0 +1,65 @@
+"""Quiz cells. Both forms rest on <details>, so they need no script and work by keyboard."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from string import ascii_uppercase
+from textwrap import dedent
+
+from nbformat import NotebookNode
+
+from regbook.authoring.myst import SourceError
+
+
+@dataclass(frozen=True)
+class Choice:
+    text: str
+    is_right: bool
+    reason: str
+
+    @property
+    def explanation(self) -> str:
+        return f"**{'Right.' if self.is_right else 'Not right.'}** {self.reason}"
+
+
+@dataclass(frozen=True)
+class Quiz:
+    question: str
+    choices: list[Choice]
+
+    def for_notebook(self) -> str:
+        # The choice stands outside <summary>, where not every notebook editor renders Markdown.
+        return "\n\n".join(
+            [self.question]
+            + [
+                f"**{letter}.** {choice.text}\n\n"
+                f"<details><summary>Is it {letter}?</summary>\n\n{choice.explanation}\n\n</details>"
+                for letter, choice in zip(ascii_uppercase, self.choices, strict=False)
+            ]
+        )
+
+    def for_site(self, name: str) -> str:
+        choices = [
+            f'<details class="quiz-{"right" if choice.is_right else "wrong"}"><summary>\n\n'
+            f"{choice.text}\n\n</summary>\n\n{choice.explanation}\n\n</details>"
+            for choice in self.choices
+        ]
+        opening = f'<div class="quiz" role="group" aria-labelledby="{name}"><div id="{name}">'
+        return "\n\n".join([opening, self.question, "</div>", *choices, "</div>"])
+
+
+def read_quiz(cell: NotebookNode, source: Path) -> Quiz:
+    line = cell.metadata["line"]
+    question, *rest = re.split(r"^[-*] \[([ xX])\] +", cell.source, flags=re.MULTILINE)
+    choices = []
+    for mark, body in zip(rest[::2], rest[1::2], strict=True):
+        text, *reason = re.split(r"^ *> ?", body, flags=re.MULTILINE)
+        choices.append(Choice(" ".join(text.split()), mark != " ", dedent("".join(reason)).strip()))
+    if len(choices) < 2 or not any(choice.is_right for choice in choices):
+        raise SourceError(
+            source, line, "a quiz needs two or more choices, `- [ ]`, and a right one, `- [x]`."
+        )
+    for choice in choices:
+        if not choice.reason:
+            raise SourceError(source, line, f'give the choice "{choice.text}" a reason, on a line `  > ...`.')
+    return Quiz(question.strip(), choices)

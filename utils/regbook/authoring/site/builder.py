@@ -1,0 +1,40 @@
+"""Build a course as `jupyter-book build` does, without its chatter and tracebacks."""
+
+from pathlib import Path
+
+import yaml
+from jupyter_book.sphinx import build_sphinx
+
+from regbook.authoring.contents import site_pages
+from regbook.authoring.course import Course
+from regbook.errors import RegbookError
+
+EXTENSION = "regbook.authoring.site"
+
+
+def build_site(course: Course, edition: str) -> Path:
+    """Write the site and all notebooks, and return the site's folder."""
+    root = course.root
+    config = root / "_config.yml"
+    # Without the extension, Jupyter Book would publish the masters as they are.
+    if not config.is_file() or not _names_extension(config):
+        raise RegbookError(f"{config} must list {EXTENSION} under `sphinx: extra_extensions:`.")
+    site_pages(root)  # Names a fault in _toc.yml more plainly than Sphinx would.
+    # The book as it ships lies among the installed packages, which is no place for output.
+    site = (root if Path.cwd().is_relative_to(root) else Path.cwd()) / "_build" / "html"
+    overrides = {
+        "external_toc_path": (root / "_toc.yml").as_posix(),
+        "latex_individualpages": False,
+        "regbook_counties": edition,
+    }
+    if build_sphinx(root, site, noconfig=True, path_config=config, confoverrides=overrides, quiet=True):
+        raise RegbookError("The build failed, for the reasons above.")
+    return site
+
+
+def _names_extension(config: Path) -> bool:
+    try:
+        settings = yaml.safe_load(config.read_text(encoding="utf-8")) or {}
+    except yaml.YAMLError as error:
+        raise RegbookError(f"{config} is faulty: {error}") from error
+    return EXTENSION in ((settings.get("sphinx") or {}).get("extra_extensions") or [])

@@ -1,0 +1,142 @@
+"""Everything that is made from a course before Sphinx starts, one source file to a core."""
+
+import re
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from importlib import import_module
+from pathlib import Path
+
+from joblib import cpu_count
+from nbformat import NotebookNode
+from tqdm import tqdm
+
+from regbook.authoring.address import Address
+from regbook.authoring.assignment import Assignment, build_assignment
+from regbook.authoring.cells import answer_id
+from regbook.authoring.contents import site_pages
+from regbook.authoring.course import Course
+from regbook.authoring.fingerprint import fingerprint
+from regbook.authoring.master import Role
+from regbook.authoring.myst import read_notebook
+from regbook.authoring.portable import Surroundings, portable
+from regbook.authoring.site.execution import execute
+from regbook.authoring.site.pages import Page
+from regbook.errors import RegbookError
+
+FOLDERS = ("source", "lessons", "release", "solution")
+
+
+@dataclass
+class Generation:
+    course: Course
+    edition: str
+    address: Address
+
+    files: dict[str, dict[str, bytes]] = field(
+        default_factory=lambda: {name: {} for name in (*FOLDERS, "html")}
+    )
+    """For each of FOLDERS and for "html", its files by path."""
+    sources: dict[str, Path] = field(default_factory=dict)
+    """The file that each page comes from."""
+    downloads: dict[str, list[str]] = field(default_factory=dict)
+    """Each page's notebook and data files, as paths in the site."""
+    public: set[str] = field(default_factory=set)
+    """The assignments that have a solution page."""
+
+    def __post_init__(self) -> None:
+        self._pages = site_pages(self.course.root)
+        self._surroundings = Surroundings(self.address, self._pages)
+        self._fingerprint = fingerprint([], self.edition)
+
+    def run(self) -> None:
+        """Raises with the faults of every source, not just the first."""
+        # On a new machine this builds the font cache, which a notebook would announce as a warning.
+        import_module("matplotlib.font_manager")
+        masters = self.course.masters
+        texts = dict.fromkeys([*self.course.lessons.values(), *self._pages])
+        pool = ThreadPoolExecutor(cpu_count())
+        # Assignments take longest, so they go first.
+        jobs = [pool.submit(self._add_assignment, name) for name in masters]
+        jobs += [pool.submit(self._add_text, source) for source in texts if source not in masters.values()]
+        faults = []
+        try:
+            for job in tqdm(jobs, desc="Running notebooks", unit="file", disable=None, leave=False):
+                try:
+                    job.result()
+                except RegbookError as fault:
+                    faults.append(str(fault))
+        finally:
+            pool.shutdown(cancel_futures=True)
+        if faults:
+            raise RegbookError("\n".join(faults))
+
+    def _add_text(self, source: Path) -> None:
+        notebook = read_notebook(source, self.edition)
+        page = self._pages.get(source)
+        if source in self.course.lessons.values() and any(c.cell_type == "code" for c in notebook.cells):
+            download = {f"{source.stem}.ipynb": portable(notebook, source, self._surroundings)}
+            self.files["lessons"].update(download)
+            if page:
+                self._offer(page, "notebooks/lessons", download)
+        if page:
+            self._execute(notebook, source, {})
+            self._add_page(page, source, notebook)
+
+    def _add_assignment(self, name: str) -> None:
+        master = self.course.masters[name]
+        assignment = build_assignment(self.course, name, self.edition, self.address.site)
+        _restore_lines(assignment)
+        _title_as_solution(assignment.solution)
+        data = {path: file.read_bytes() for path, file in assignment.master.files.items()}
+        release = {f"{name}.ipynb": portable(assignment.student, master, self._surroundings)} | data
+        solved = {f"{name}.ipynb": portable(assignment.solution, master, self._surroundings)} | data
+        self.files["release"].update(_within(name, release))
+        self.files["solution"].update(_within(name, solved))
+
+        self._execute(assignment.solution, master, data)  # A private one too, for its warnings.
+        if master not in self._pages:
+            return
+        self._add_page(f"exercises/{name}", master, assignment.student)
+        self._offer(f"exercises/{name}", f"notebooks/exercises/{name}", release)
+        if assignment.public:
+            self.public.add(name)
+            self._add_page(f"solutions/{name}", master, assignment.solution)
+            self._offer(f"solutions/{name}", f"notebooks/solutions/{name}", solved)
+
+    def _execute(self, notebook: NotebookNode, source: Path, data: dict[str, bytes]) -> None:
+        cache = self.course.cache / "outputs" / self.edition / source.parent.relative_to(self.course.root)
+        execute(notebook, source, data, self._fingerprint, cache)
+
+    def _add_page(self, name: str, source: Path, notebook: NotebookNode) -> None:
+        self.files["source"].update(Page(name, source, self.course.root, self._pages).files(notebook))
+        self.sources[name] = source
+
+    def _offer(self, page: str, folder: str, files: dict[str, bytes]) -> None:
+        files = _within(folder, files)
+        self.files["html"].update(files)
+        self.downloads[page] = list(files)
+
+
+def _within(folder: str, files: dict[str, bytes]) -> dict[str, bytes]:
+    return {f"{folder}/{name}": content for name, content in files.items()}
+
+
+def _restore_lines(assignment: Assignment) -> None:
+    """Give the generated cells their lines in the master, for error messages."""
+    lines = {item.cell.id: item.line for item in assignment.master.cells}
+    for question in assignment.master.questions.values():
+        lines[answer_id(question)] = assignment.master.cells_of(question.id, Role.ANSWER)[0].line
+    for cell in (*assignment.student.cells, *assignment.solution.cells):
+        if cell.id in lines:
+            cell.metadata["line"] = lines[cell.id]
+
+
+def _title_as_solution(notebook: NotebookNode) -> None:
+    """Without a title of its own, a solution could not be told from its exercises in a list of pages."""
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown":
+            cell.source, found = re.subn(
+                r"^# (Exercises: )?", "# Solutions: ", cell.source, count=1, flags=re.M
+            )
+            if found:
+                return

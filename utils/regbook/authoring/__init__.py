@@ -1,0 +1,1 @@
+"""From masters and lessons to keys, notebooks and the site."""

@@ -1,0 +1,71 @@
+"""Read a lesson or a master as a notebook."""
+
+import hashlib
+import re
+from collections import Counter
+from pathlib import Path
+
+import yaml
+from jupytext.myst import MystMetadataParsingError, myst_to_notebook
+from nbformat import NotebookNode
+
+from regbook.errors import RegbookError
+
+EDITIONS = ("2024", "2020")
+
+
+class SourceError(RegbookError):
+    """A fault in a lesson or a master, with its place."""
+
+    def __init__(self, path: Path, line: int, problem: str) -> None:
+        super().__init__(path, line, problem)
+
+    def __str__(self) -> str:
+        path, line, problem = self.args
+        return f"{path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path}:{line}: {problem}"
+
+
+def read_notebook(path: Path, edition: str = "2024") -> NotebookNode:
+    """The cells of one edition, with ids that follow from their content, and `metadata.line`."""
+    try:
+        text = path.read_text("utf-8-sig")
+        notebook = myst_to_notebook(text, add_source_map=True)
+    except UnicodeDecodeError as error:
+        line = error.object[: error.start].count(b"\n") + 1
+        raise SourceError(path, line, "this is not UTF-8 text. Save the file with the encoding UTF-8.") from None
+    except (MystMetadataParsingError, yaml.YAMLError) as error:
+        place = re.search(r"at line (\d+)", str(error))
+        problem = f"these settings cannot be read. Quote a value that holds a colon or a bracket. ({error})"
+        raise SourceError(path, int(place[1]) + 1 if place else 1, problem) from None
+
+    other_editions = {f"counties-{other}" for other in EDITIONS if other != edition}
+    seen: Counter[str] = Counter()
+    cells = []
+    for cell, line in zip(notebook.cells, notebook.metadata.pop("source_map"), strict=True):
+        tags = cell.metadata.get("tags", [])
+        if not isinstance(tags, list) or not all(isinstance(tag, str) for tag in tags):
+            raise SourceError(path, line + 1, "tags must be a list of words, such as [answer].")
+        if other_editions.isdisjoint(tags):
+            seen[cell.source] += 1
+            cell.id = hashlib.sha256(f"{seen[cell.source]} {cell.source}".encode()).hexdigest()[:12]
+            cell.metadata["line"] = _first_line_of(cell, line, text)
+            cells.append(cell)
+    notebook.cells = cells
+    return notebook
+
+
+def slug(heading: str) -> str:
+    """A heading's anchor on the site."""
+    return re.sub(r"[^\w\- ]", "", heading.strip().lower()).replace(" ", "-")
+
+
+def headings(markdown: str) -> list[str]:
+    prose = re.sub(r"^(```+).*?^\1\s*$", "", markdown, flags=re.DOTALL | re.MULTILINE)
+    return re.findall(r"^#{1,6} +(.+?)\s*$", prose, flags=re.MULTILINE)
+
+
+def _first_line_of(cell: NotebookNode, opening_line: int, text: str) -> int:
+    """The line at which the cell's own text starts, below its fence and settings."""
+    first = cell.source.split("\n")[0].strip()
+    lines = text.split("\n")
+    return next((n + 1 for n in range(opening_line, len(lines)) if lines[n].strip() == first), opening_line + 1)

@@ -1,0 +1,76 @@
+"""Turn whatever a student computed into plain data. Nothing here raises or prints."""
+
+import ast
+import builtins
+import contextlib
+import io
+import warnings
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from regbook.checks.answers import Answer, Missing, Table, Unreadable
+from regbook.checks.capture.models import capture_model, predictions
+from regbook.checks.capture.plots import capture_plot
+from regbook.checks.capture.tables import capture_table
+
+
+def capture_expressions(expressions: Iterable[str], namespace: dict[str, Any]) -> dict[str, Answer]:
+    with (
+        warnings.catch_warnings(action="ignore"),
+        contextlib.redirect_stdout(io.StringIO()),
+        contextlib.redirect_stderr(io.StringIO()),
+    ):
+        return {expression: _capture_expression(expression, namespace) for expression in expressions}
+
+
+def capture(value: Any) -> Answer:
+    if value is ...:
+        return Missing()
+    if value is None:
+        return Unreadable("is `None`. A function without `return`, `print` and `plt.show` all give that")
+    try:
+        return capture_model(value) or capture_plot(value) or capture_table(value)
+    except Exception:  # A student's object can do anything when it is looked at.
+        return Unreadable(f"is of type `{type(value).__name__}`, which the check cannot read")
+
+
+def notebook_names(expression: str) -> list[str]:
+    """The names that an expression takes from the notebook."""
+    nodes = list(ast.walk(ast.parse(expression, mode="eval")))
+    names = [node for node in nodes if isinstance(node, ast.Name)]
+    local = {node.id for node in names if isinstance(node.ctx, ast.Store)}
+    local |= {node.arg for node in nodes if isinstance(node, ast.arg)}
+    # Students call variables `sum` or `predictions`. Where the expression calls one, it means the function.
+    called = {node.func.id for node in nodes if isinstance(node, ast.Call) and isinstance(node.func, ast.Name)}
+    provided = {"np", "pd"} | (called & {"predictions", *vars(builtins)})
+    return list(dict.fromkeys(node.id for node in names if node.id not in local | provided))
+
+
+def _capture_expression(expression: str, namespace: dict[str, Any]) -> Answer:
+    names = notebook_names(expression)
+    values = {name: namespace[name] for name in names if name in namespace}
+    undefined = [name for name in names if name not in values and not hasattr(builtins, name)]
+    if undefined or any(value is ... for value in values.values()):
+        return Missing()
+    try:
+        answer = capture(eval(expression, {"np": np, "pd": pd, "predictions": predictions, **values}))
+    except (Exception, SystemExit) as error:
+        answer = Unreadable(f"raised {_describe(error)}")
+    is_false = isinstance(answer, Table) and answer.boolean and not answer.cells["number"].any()
+    if (is_false or isinstance(answer, Unreadable)) and any(map(_is_stub, values.values())):
+        return Missing()
+    return answer
+
+
+def _is_stub(value: Any) -> bool:
+    """Whether this is a function that still holds the `...` it was handed out with."""
+    return type(value) is type(_is_stub) and any(constant is ... for constant in value.__code__.co_consts)
+
+
+def _describe(error: BaseException) -> str:
+    with contextlib.suppress(Exception):
+        return f"`{type(error).__name__}: {str(error).splitlines()[0][:200].replace('`', '')}`"
+    return f"`{type(error).__name__}`"

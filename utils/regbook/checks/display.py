@@ -1,0 +1,111 @@
+"""Verdicts, hints and progress as HTML and as plain text."""
+
+import html
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from regbook.checks.judge import Outcome, Verdict
+from regbook.checks.key import Question, Section
+
+# A sign and words say what the colour says. Tints are translucent, to suit light and dark themes.
+_LOOKS = {
+    Outcome.CORRECT: ("✓", "Correct", "#009e73"),
+    Outcome.NOT_ATTEMPTED: ("○", "Not attempted yet", "#888888"),
+    Outcome.MISTAKE: ("✗", "A known mistake", "#e69f00"),
+    Outcome.INCORRECT: ("✗", "Not right yet", "#d55e00"),
+    Outcome.RECEIVED: ("●", "Received", "#0072b2"),
+}
+
+
+@dataclass(frozen=True)
+class Panel:
+    """What a notebook shows: HTML where it can, else text."""
+
+    text: str
+    html: str
+
+    def __repr__(self) -> str:
+        return self.text
+
+    def _repr_html_(self) -> str:
+        return self.html
+
+
+def inline_html(text: str) -> str:
+    """Escape text, and keep its `code` and *emphasis*."""
+    pieces = html.escape(text, quote=False).split("`")
+    for position, piece in enumerate(pieces):
+        if position % 2 and position < len(pieces) - 1:
+            pieces[position] = f"<code>{piece}</code>"
+        else:
+            emphasised = re.sub(r"(?<![\w*])\*{1,2}(\w[^*]*?)\*{1,2}(?![\w*])", r"<em>\1</em>", piece)
+            # Apart from its neighbours, a dollar sign does not start a formula.
+            pieces[position] = re.sub(r"\\?\$", "<span>$</span>", emphasised)
+    return "".join(pieces)
+
+
+def verdict_panel(question: Question, verdict: Verdict, site_url: str | None) -> Panel:
+    sign, heading, colour = _LOOKS[verdict.outcome]
+    text = [f"{heading}. {verdict.message}".strip()]
+    body = f"<strong>{sign} {heading}.</strong> {inline_html(verdict.message)}"
+    if verdict.mistake and (section := verdict.mistake.see):
+        link, title = _link_to(section, site_url), html.escape(section.title)
+        text.append(f"See the lesson: {section.title}" + (f" ({link})" if link else ""))
+        anchor = f'<a href="{html.escape(link)}" target="_blank">{title}</a>' if link else title
+        body += f"<div>See the lesson: {anchor}</div>"
+    if question.hints and verdict.outcome not in (Outcome.CORRECT, Outcome.RECEIVED):
+        text.append(f'For a hint, run regbook.hint("{question.id}").')
+        body += _folded_hints(question.hints)
+    return Panel("\n".join(text), _box(body, colour))
+
+
+def hint_panel(question: Question, count: int) -> Panel:
+    if not question.hints:
+        return notice_panel("This question has no hints.")
+    hints = question.hints[:count]
+    lines = [f"Hint {number} of {len(question.hints)}: {hint}" for number, hint in enumerate(hints, 1)]
+    return Panel("\n".join(lines), _box("".join(f"<div>{inline_html(line)}</div>" for line in lines), "#0072b2"))
+
+
+def notice_panel(message: str) -> Panel:
+    return Panel(message, _box(inline_html(message), "#888888"))
+
+
+def progress_panel(verdicts: Sequence[tuple[Question, Verdict | None]]) -> Panel:
+    """A written question has no verdict."""
+    judged = [(item, verdict) for item, verdict in verdicts if verdict and not item.hidden]
+    correct = [item for item, verdict in judged if verdict.outcome is Outcome.CORRECT]
+    earned, possible = sum(item.points for item in correct), sum(item.points for item, _ in judged)
+    summary = f"{len(correct)} of {len(judged)} checked questions correct: {earned:g} of {possible:g} points."
+    lines, rows = [summary], []
+    for question, verdict in verdicts:
+        sign, state, _ = _LOOKS[verdict.outcome] if verdict else ("✎", "Written answer, for a marker", "")
+        lines.append(f"  {question.title}: {state}")
+        cells = (inline_html(question.title), f"{sign} {state}")
+        rows.append("".join(f'<td style="text-align:left">{cell}</td>' for cell in cells))
+    table = "".join(f"<tr>{row}</tr>" for row in rows)
+    colour = _LOOKS[Outcome.CORRECT if len(correct) == len(judged) else Outcome.RECEIVED][2]
+    return Panel("\n".join(lines), _box(f"<strong>{summary}</strong><table>{table}</table>", colour))
+
+
+def _link_to(section: Section, site_url: str | None) -> str | None:
+    if site_url:
+        return section.url(site_url)
+    in_work_folder = f"../lessons/{section.lesson}.ipynb"  # Where `regbook lab` puts it.
+    return in_work_folder if Path(in_work_folder).is_file() else None
+
+
+def _folded_hints(hints: Sequence[str]) -> str:
+    """Each hint holds the next, so they open one at a time."""
+    folded = ""
+    for number, hint in reversed(list(enumerate(hints, 1))):
+        summary = f'<summary style="cursor:pointer;display:list-item">Hint {number} of {len(hints)}</summary>'
+        folded = f'<details style="margin-top:.3em">{summary}<div>{inline_html(hint)}</div>{folded}</details>'
+    return folded
+
+
+def _box(body: str, colour: str) -> str:
+    style = f"border-left:4px solid {colour};background:{colour}1a;padding:.5em .8em;line-height:1.5"
+    return f'<div class="regbook-check" style="{style}">{body}</div>'

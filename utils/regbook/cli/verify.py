@@ -1,0 +1,43 @@
+"""`regbook verify`."""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+
+import click
+
+from regbook.errors import RegbookError
+
+
+@click.command()
+@click.argument("assignments", metavar="[ASSIGNMENT]...", nargs=-1)
+@click.option("--counties", type=click.Choice(["2024", "2020"]), default="2024", help="Edition of the county data.")
+def verify(assignments: tuple[str, ...], counties: str) -> None:
+    """Prove assignments sound (all, if none is named).
+
+    The solution earns everything, the blank nothing, each alternative passes, each mistake draws its own
+    message, and the student version holds no solution.
+    """
+    from regbook.authoring.assignment import build_assignment
+    from regbook.authoring.course import find_course
+    from regbook.authoring.verify import find_problems
+
+    course = find_course()
+
+    def report(name: str) -> tuple[bool, str]:
+        try:
+            assignment = build_assignment(course, name, counties)
+        except RegbookError as error:
+            return False, str(error)
+        if problems := find_problems(assignment, course):
+            return False, "\n".join(map(str, problems))
+        questions = assignment.key.questions.values()
+        written, mistakes = sum(item.written for item in questions), sum(len(item.mistakes) for item in questions)
+        return True, f"{name}: sound ({len(questions) - written} checked, {written} written, {mistakes} mistakes)"
+
+    failures = 0
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        for is_sound, text in pool.map(report, assignments or course.masters):
+            click.echo(text, err=not is_sound)
+            failures += not is_sound
+    if failures:
+        raise SystemExit(1)

@@ -63,3 +63,28 @@ def serve():
     for server in servers:
         server.shutdown()
         server.server_close()
+
+
+@pytest.fixture(scope="session")
+def small_course(tmp_path_factory):
+    """A course with one assignment, `homework`. Tests that change it take `own_course`."""
+    from regbook.authoring.course import Course
+
+    root = tmp_path_factory.mktemp("small") / "course"
+    shutil.copytree(REPOSITORY / "tests" / "support" / "course", root)
+    return Course(root)
+
+
+@pytest.fixture(scope="session")
+def homework(small_course):
+    from regbook.authoring.assignment import build_assignment
+
+    return build_assignment(small_course, "homework")
+
+
+@pytest.fixture
+def own_course(small_course, homework, tmp_path, monkeypatch):
+    """A copy of the small course, with its key already computed, as the working folder."""
+    root = Path(shutil.copytree(small_course.root, tmp_path / "course"))
+    monkeypatch.chdir(root)
+    return type(small_course)(root)

@@ -49,6 +49,11 @@ def student_notebook(master: Master, key: Key) -> NotebookNode:
     return _convert(source_notebook(master, key), steps)
 
 
+def released_by_nbgrader(source: NotebookNode) -> NotebookNode:
+    """The student version of a notebook that was written for nbgrader itself."""
+    return _convert(source, GenerateAssignment().preprocessors)
+
+
 def solution_notebook(master: Master, key: Key) -> NotebookNode:
     steps = [*GenerateSolution().preprocessors, preprocessors.ClearHiddenTests]
     notebook = _convert(source_notebook(master, key, explained=True), steps)

@@ -46,6 +46,10 @@ def inline_html(text: str) -> str:
     return "".join(pieces)
 
 
+def verdict_heading(outcome: Outcome) -> str:
+    return _LOOKS[outcome][1]
+
+
 def verdict_panel(question: Question, verdict: Verdict, site_url: str | None) -> Panel:
     sign, heading, colour = _LOOKS[verdict.outcome]
     text = [f"{heading}. {verdict.message}".strip()]

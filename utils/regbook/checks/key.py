@@ -11,6 +11,7 @@ from regbook.errors import RegbookError
 
 KEY_FORMAT = 1
 DEFAULT_TOLERANCE = 1e-4
+_LARGEST_KEY = 200_000_000  # Unpacked. The grader also unpacks keys that students hand in.
 
 # The captured value of each of a question's expressions.
 Answers = dict[str, Answer]
@@ -88,7 +89,7 @@ def pack_key(key: Key) -> str:
 
 def unpack_key(packed: str) -> Key:
     try:
-        document = json.loads(zlib.decompress(base64.b64decode(packed)))
+        document = json.loads(zlib.decompressobj().decompress(base64.b64decode(packed), _LARGEST_KEY))
     except (ValueError, zlib.error):
         raise RegbookError(
             "The set-up cell has been changed. Copy it from a fresh download of this notebook."

@@ -1,0 +1,4 @@
+format: jb-book
+root: index
+chapters:
+  - file: chapters/homework

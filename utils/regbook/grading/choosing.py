@@ -1,0 +1,151 @@
+"""Of all that a student handed in, choose the file to grade for each of the assignment's notebooks."""
+
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+from regbook.checks.key import Key, unpack_key
+from regbook.errors import RegbookError
+from regbook.grading.execution.job import MEGABYTE
+from regbook.grading.reading import HandedCell, NotANotebook, read_cells, unpack
+from regbook.grading.records import Note
+from regbook.grading.repair import code
+from regbook.grading.repair.identify import Match, identify
+from regbook.grading.scheme import Kind, Scheme, Template
+from regbook.grading.store import Stored
+
+_ROOM_FOR_OTHER_FILES = 50 * MEGABYTE
+# Shares of the assignment's text or answer names that a notebook must show.
+_RECOGNISED, _CERTAIN = 0.25, 0.5
+
+
+@dataclass(frozen=True)
+class Candidate:
+    name: str
+    content: bytes
+    cells: list[HandedCell]
+    recency: tuple[int, int]
+    likeness: float
+    work: int  # How many cells the student wrote or changed.
+
+
+@dataclass
+class Choice:
+    notebooks: dict[str, Candidate] = field(default_factory=dict)  # By template.
+    other_files: dict[str, bytes] = field(default_factory=dict)  # For the scratch folder.
+    notes: list[Note] = field(default_factory=list)
+
+
+def choose(stored: Stored, scheme: Scheme) -> Choice:
+    candidates: dict[str, list[Candidate]] = {template.name: [] for template in scheme.templates}
+    rejected: list[tuple[str, str, tuple[int, int]]] = []
+    others: dict[str, bytes] = {}
+    latest = stored.latest_files
+    for file in stored.files:
+        recency = (file.delivery, file.attempt)
+        for name, content in unpack(file.name, stored.read(file)):
+            try:
+                template, candidate = _recognise(name, content, recency, scheme)
+                candidates[template.name].append(candidate)
+            except NotANotebook as reason:
+                if file in latest:
+                    rejected.append((name, str(reason), recency))
+                    others[name] = content
+
+    choice = Choice()
+    for template_name, found in candidates.items():
+        if found:
+            choice.notebooks[template_name] = _pick(found, latest[0].delivery, choice.notes)
+    if choice.notebooks:
+        choice.notes += [
+            Note(f"The notebook `{name}` was not handed in.", review=True) for name in candidates if not candidates[name]
+        ]
+        choice.other_files = _beside_notebooks(others, choice)
+    for name, reason, _ in rejected[:10]:
+        # A damaged notebook beside a sound one may be the real work. A data file is no finding.
+        matters = reason.startswith(("is a notebook", "is a zip", "is larger", "has more")) or name.endswith(".ipynb")
+        if not choice.notebooks or matters:
+            choice.notes.append(Note(f"`{name}` {reason}.", review=bool(choice.notebooks) and "another" not in reason))
+    if not stored.files:
+        choice.notes.append(Note("No file was handed in."))
+    return choice
+
+
+def _recognise(name: str, content: bytes, recency: tuple[int, int], scheme: Scheme) -> tuple[Template, Candidate]:
+    cells = read_cells(name, content)
+    key = _embedded_key(cells)
+    if key and scheme.key:
+        shared = len(set(key.questions) & set(scheme.key.questions))
+        if key.assignment != scheme.key.assignment and shared < 0.8 * len(key.questions):
+            raise NotANotebook(f"is another assignment, `{key.assignment}`")
+        if scheme.edition and key.edition != scheme.edition:
+            raise NotANotebook(
+                f"is a notebook for the {key.edition} county data, and the class uses {scheme.edition}. "
+                "Grade it by itself, with another --out"
+            )
+    matched = {template: identify(cells, template) for template in scheme.templates}
+    likeness = {template: _likeness(matches, template) for template, matches in matched.items()}
+    template = max(likeness, key=lambda other: (likeness[other], other.name == PurePosixPath(name).stem))
+    is_ours = bool(key and scheme.key)
+    if likeness[template] < _RECOGNISED and not is_ours:
+        raise NotANotebook("is another assignment's notebook, or has nothing of this one in it")
+    work = sum(map(_is_work, matched[template]))
+    return template, Candidate(name, content, cells, recency, 1 if is_ours else likeness[template], work)
+
+
+def _embedded_key(cells: list[HandedCell]) -> Key | None:
+    packed = next(filter(None, (code.embedded_key(cell.source) for cell in cells)), None)
+    try:
+        return unpack_key(packed) if packed else None
+    except (RegbookError, LookupError, TypeError, ValueError, AttributeError, RecursionError):
+        return None
+
+
+def _likeness(matches: list[Match], template: Template) -> float:
+    """By text and names, not by ids: two assignments can both have a `q1`."""
+    fixed = {slot for slot in template.slots if slot.kind not in (Kind.ANSWER, Kind.WRITTEN) and slot.source.strip()}
+    kept = {match.slot for match in matches if match.is_untouched} & fixed
+    asked = {name for slot in template.slots if slot.kind is Kind.ANSWER for name in code.bound_names(slot.source)}
+    assigned = {name for match in matches for name in code.bound_names(match.cell.source)}
+    return max(len(kept) / max(len(fixed), 1), len(asked & assigned) / max(len(asked), 1))
+
+
+def _is_work(match: Match) -> bool:
+    is_answer_or_new = match.slot is None or match.slot.kind in (Kind.ANSWER, Kind.WRITTEN, Kind.CHECK)
+    is_boilerplate = match.slot is None and any(sign in match.cell.source for sign in ("colab-badge", "pip install"))
+    return is_answer_or_new and not is_boilerplate and bool(match.cell.source.strip()) and not match.is_untouched
+
+
+def _pick(found: list[Candidate], latest_delivery: int, notes: list[Note]) -> Candidate:
+    """The latest file that was worked in."""
+    least = min(candidate.work for candidate in found)
+    is_blank = {candidate.name: candidate.work == 0 for candidate in found} if least == 0 else {}
+    chosen = max(found, key=lambda one: (not (is_blank and one.work == 0), one.recency, one.work, one.name))
+    sources = [cell.source for cell in chosen.cells]
+    rivals = [
+        other
+        for other in found
+        if other.recency[0] >= chosen.recency[0] and [cell.source for cell in other.cells] != sources
+    ]
+    if chosen.recency[0] < latest_delivery:
+        notes.append(Note(f"The latest hand-in has no worked notebook, so the earlier `{chosen.name}` was graded.", True))
+    elif rivals:
+        is_plainly_last = all(one.recency < chosen.recency and 0 < one.work <= chosen.work for one in rivals)
+        passed_over = ", ".join(f"`{other.name}`" for other in rivals[:5])
+        notes.append(Note(f"`{chosen.name}` was graded, and not {passed_over}.", review=not is_plainly_last))
+    if chosen.likeness < _CERTAIN:
+        notes.append(Note(f"`{chosen.name}` has little of this assignment in it. Is it the right file?", review=True))
+    return chosen
+
+
+def _beside_notebooks(others: dict[str, bytes], choice: Choice) -> dict[str, bytes]:
+    """The student's own modules and data, named as the notebook finds them."""
+    home = PurePosixPath(next(iter(choice.notebooks.values())).name).parent
+    files, room = {}, _ROOM_FOR_OTHER_FILES
+    for name, content in list(others.items())[:500]:
+        path = PurePosixPath(name)
+        relative = path.relative_to(home) if path.is_relative_to(home) else PurePosixPath(path.name)
+        stays_inside = not relative.is_absolute() and ".." not in relative.parts and not set("\\:\0") & set(name)
+        if stays_inside and len(content) <= room:
+            files[str(relative)] = content
+            room -= len(content)
+    return files

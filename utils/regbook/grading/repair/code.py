@@ -1,0 +1,94 @@
+"""Look into a cell's code without running it."""
+
+import ast
+import re
+import warnings
+from collections.abc import Collection
+from functools import lru_cache
+
+_CHECK_CALL = re.compile(r"""^[^#\n]*?\bcheck\(\s*["']([\w-]+)["']""", re.MULTILINE)
+_START_CALL = re.compile(r"""regbook\.start\(\s*["']([A-Za-z0-9+/=]*)["']\s*\)""")
+_LONGEST_PARSED = 200_000
+
+
+@lru_cache(maxsize=512)
+def statements(source: str) -> tuple[ast.stmt, ...]:
+    """The top-level statements, at their own line numbers. None of them if the cell is not Python."""
+    # `%time x = 1` assigns; other magics and shell commands do not.
+    without_magics = re.sub(r"^([ \t]*)%time +", r"\1", source, flags=re.MULTILINE)
+    without_magics = re.sub(r"^([ \t]*)[%!].*", r"\1pass", without_magics, flags=re.MULTILINE)
+    for text in (source, without_magics) if len(source) <= _LONGEST_PARSED else ():
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                return tuple(ast.parse(text).body)
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            continue
+    return ()
+
+
+def bound_by(statement: ast.AST) -> set[str]:
+    names, pending = set(), [statement]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+            names.add(node.name)
+        elif isinstance(node, ast.alias):
+            names.add((node.asname or node.name).split(".")[0])
+        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            names.add(node.id)
+        elif not isinstance(node, ast.comprehension):
+            pending.extend(ast.iter_child_nodes(node))
+    return names
+
+
+@lru_cache(maxsize=512)
+def bound_names(source: str) -> frozenset[str]:
+    return frozenset(name for statement in statements(source) for name in bound_by(statement))
+
+
+def words(source: str) -> set[str]:
+    return set(re.findall(r"\w+", source))
+
+
+def checked_ids(source: str) -> list[str]:
+    return _CHECK_CALL.findall(source) if "check(" in source and len(source) <= _LONGEST_PARSED else []
+
+
+def embedded_key(source: str) -> str | None:
+    return call[1] if (call := _START_CALL.search(source)) else None
+
+
+def without_key(source: str) -> str:
+    return _START_CALL.sub('regbook.start("")', source)
+
+
+def squeezed(text: str) -> str:
+    """Editors trim and rewrap white space."""
+    return "".join(text.split())
+
+
+def text_of(statement: ast.stmt, source: str) -> str:
+    return "\n".join(source.split("\n")[_first_line(statement) - 1 : statement.end_lineno])
+
+
+def without(source: str, removed: Collection[ast.stmt]) -> str:
+    """Other lines keep their numbers, for the student's tracebacks."""
+    lines = source.split("\n")
+    for statement in removed:
+        for number in range(_first_line(statement) - 1, statement.end_lineno or 0):
+            lines[number] = ""
+    return "\n".join(lines)
+
+
+def with_local_paths(source: str, file_names: Collection[str]) -> str:
+    """Point a path on the student's own drive at the same file in the scratch folder."""
+    for name in file_names:
+        base = name.rpartition("/")[2]
+        if base in source:
+            elsewhere = rf"""(?<=["'])(?:/|~|\.\./|[A-Za-z]:|drive/)[^"'\n]{{0,300}}(?<=[/\\]){re.escape(base)}(?=["'])"""
+            source = re.sub(elsewhere, name.replace("\\", r"\\"), source)
+    return source
+
+
+def _first_line(statement: ast.stmt) -> int:
+    return min(node.lineno for node in [statement, *getattr(statement, "decorator_list", [])])

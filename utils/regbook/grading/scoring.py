@@ -1,0 +1,158 @@
+"""Judge what a notebook's run gave. This happens in the grader's process, which alone has the key."""
+
+from dataclasses import dataclass, replace
+
+from regbook.authoring.fingerprint import digest
+from regbook.checks.answers import Unreadable, decode_answer
+from regbook.checks.judge import Outcome, Verdict, judge
+from regbook.checks.key import Question
+from regbook.grading.execution.job import JobResult, StepResult
+from regbook.grading.records import Note, Result
+from regbook.grading.repair import code
+from regbook.grading.repair.plan import Plan
+from regbook.grading.repair.rows import Repaired, Row
+from regbook.grading.scheme import Kind, Slot
+
+# These can mean that the code works at home and fails only here.
+_ERRORS_OF_PLACE = {
+    "InputNotAvailable": "asks for `input()` and was stopped there",
+    "SystemExit": "calls `sys.exit()` and was stopped there",
+    **dict.fromkeys(["FileNotFoundError", "PermissionError"], "needs a file or a permission that it does not have here"),
+    **dict.fromkeys(["URLError", "ConnectionError", "gaierror"], "needs the network, which it does not have here"),
+    "OSError": "met a limit of the system, such as that on a file's size",
+    "ImportError": "imports something that the library does not have here",
+}
+
+
+@dataclass
+class Scored:
+    results: dict[str, Result]  # By the id of the cell that carries the points.
+    notes: list[Note]
+
+
+def score(repaired: Repaired, plan: Plan, ran: JobResult) -> Scored:
+    scored = Scored({}, [])
+    for row in repaired.rows:
+        slot = row.slot
+        if slot is None or slot.points is None or slot.grade_id is None:
+            continue
+        if slot in plan.looks:
+            result = _automatic(row, slot, repaired, plan, ran, scored.notes)
+        elif slot.grade_id in repaired.unanswered:
+            result = Result(0, Outcome.NOT_ATTEMPTED, "No response.")
+        else:
+            result = Result(None, "written")
+        scored.results[slot.grade_id] = replace(result, answer_digest=_answer_digest(slot, repaired))
+
+    lost_points = any(scored.results[slot.grade_id or ""].score != slot.points for slot in plan.looks)
+    scored.notes += _notes_on_run(repaired, plan, ran, lost_points)
+    return scored
+
+
+def _automatic(row: Row, slot: Slot, repaired: Repaired, plan: Plan, ran: JobResult, notes: list[Note]) -> Result:
+    looks, name = plan.looks[slot], f"`{slot.grade_id}`"
+
+    def result_at(step: int) -> Result:
+        if slot.kind is Kind.TEST:
+            return _test_result(slot, ran.get(step))
+        return _check_result(repaired.template.questions[slot.grade_id or ""], ran.get(step))
+
+    main = result_at(looks.main)
+    if main.outcome == Outcome.CORRECT:
+        return main
+    later, earlier = ([result_at(step) for step in steps if step in ran] for steps in (looks.later, looks.earlier))
+    was_attempted = main.outcome != Outcome.NOT_ATTEMPTED
+    if right := next((result for result in later if result.outcome == Outcome.CORRECT), None):
+        doubt = " At the check itself it is wrong." if was_attempted else ""
+        notes.append(Note(f"{name} is answered below its check, and was credited.{doubt}", review=was_attempted))
+        return right
+    if right := next((result for result in earlier if result.outcome == Outcome.CORRECT), None):
+        notes.append(Note(f"{name} is right at one copy of its check and not at the last. It was credited.", True))
+        return right
+    if row.showed_correct:
+        notes.append(Note(f"{name} showed Correct when it was saved, but not in a run from top to bottom.", True))
+    result = main if was_attempted or not later else later[-1]
+    if result.outcome == Outcome.NOT_ATTEMPTED and (failure := _failure_of_answer(slot, repaired, plan, ran)):
+        return Result(0, Outcome.INCORRECT, f"The code for this answer {failure}.")
+    return result
+
+
+def _check_result(question: Question, step: StepResult | None) -> Result:
+    if step is None or step.stopped:
+        cause = f"checking it {step.stopped}" if step else "the notebook did not get this far"
+        verdict = Verdict(Outcome.INCORRECT, f"The answer could not be judged: {cause}.")
+    else:
+        try:
+            answers = {name: decode_answer(step.answers[name]) for name in question.expressions}
+        except Exception:  # The student's process can send anything.
+            answers = dict.fromkeys(question.expressions, Unreadable("could not be read"))
+        verdict = judge(question, answers)
+    points = question.points if verdict.outcome is Outcome.CORRECT else 0
+    mistake = verdict.mistake
+    return Result(points, verdict.outcome, verdict.message[:2000], *((mistake.name, mistake.see) if mistake else ()))
+
+
+def _test_result(slot: Slot, step: StepResult | None) -> Result:
+    """As nbgrader scores a test cell, except that a warning costs nothing."""
+    points = slot.points or 0
+    if step is None or step.stopped:
+        return Result(0, Outcome.INCORRECT, f"The test {step.stopped if step else 'was not reached'}.")
+    if step.error in ("NameError", "NotImplementedError"):
+        return Result(0, Outcome.NOT_ATTEMPTED, f"The test raised `{step.error}`.")
+    if step.error or any("skipped" in remark for remark in step.remarks):
+        return Result(0, Outcome.INCORRECT, f"The test raised `{step.error or 'an error'}`.")
+    shown = [output["data"]["text/plain"] for output in step.outputs if output["output_type"] == "execute_result"]
+    try:
+        partial = float(shown[0])
+    except (IndexError, ValueError):
+        return Result(points, Outcome.CORRECT)
+    if 0 <= partial < points:
+        return Result(partial, Outcome.INCORRECT, f"The test gave {partial:g} of {points:g} points.")
+    return Result(points, Outcome.CORRECT)
+
+
+def _answer_rows(slot: Slot, repaired: Repaired) -> list[Row]:
+    """The student's own cells for a question: from the answer cell above a test, or a marked cell by itself."""
+    slots = repaired.template.slots
+    if slot.kind is Kind.WRITTEN:
+        return [row for row in repaired.rows if row.slot is slot]
+    answers = [other.position for other in slots[: slot.position + 1] if other.kind is Kind.ANSWER]
+    first = answers[-1] - 1 if answers and slot.kind is not Kind.TEXT else slot.position
+    last = slot.position if slot.kind is not Kind.TEXT else len(slots)
+    return [row for row in repaired.rows if row.is_own and first <= row.section <= last]
+
+
+def _answer_digest(slot: Slot, repaired: Repaired) -> str:
+    rows = _answer_rows(slot, repaired)
+    return digest("".join(code.squeezed(row.source) + str(row.images or "") for row in rows))
+
+
+def _failure_of_answer(slot: Slot, repaired: Repaired, plan: Plan, ran: JobResult) -> str | None:
+    for row in _answer_rows(slot, repaired):
+        step = ran.get(plan.step_of_row.get(row, -1))
+        if step and not step.succeeded and step.error != "NotImplementedError":
+            return step.stopped or f"stopped with `{step.error}`"
+    return None
+
+
+def _notes_on_run(repaired: Repaired, plan: Plan, ran: JobResult, lost_points: bool) -> list[Note]:
+    notes = []
+    for row, number in plan.step_of_row.items():
+        if (step := ran.get(number)) is None:
+            continue
+        cell = _name_of(row)
+        if step.stopped:
+            notes.append(Note(f"{cell} {step.stopped} and was stopped.", review=lost_points))
+        if step.error in _ERRORS_OF_PLACE:
+            notes.append(Note(f"{cell} {_ERRORS_OF_PLACE[step.error]}.", review=lost_points))
+        notes += [Note(f"{cell} {remark}.", review=lost_points and "skipped" in remark) for remark in step.remarks]
+    if any(looks.main not in ran for looks in plan.looks.values()):
+        notes.append(Note("The notebook used up its time, or was stopped too often, before its end.", review=True))
+    return notes
+
+
+def _name_of(row: Row) -> str:
+    if row.slot and row.slot.grade_id:
+        return f"The cell `{row.slot.grade_id}`"
+    first_line = next((line.strip() for line in row.source.splitlines() if line.strip()), "")
+    return f"The cell that starts `{first_line[:40].replace('`', '')}`"

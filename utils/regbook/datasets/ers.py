@@ -11,7 +11,7 @@ from regbook.errors import RegbookError
 
 UNEMPLOYMENT_YEAR = "2019"
 INCOME_YEAR = "2021"
-EDUCATION_YEARS = "2017–21"
+EDUCATION_YEARS = "2017-21"
 
 _INCOME = "median household income"
 _BACHELOR = "percent of adults with a bachelor ?s degree or higher"
@@ -49,8 +49,8 @@ def read_education(path: Path) -> Release:
     years = EDUCATION_YEARS if EDUCATION_YEARS in offered else max(offered)
     if years not in bachelor or years not in no_diploma:
         raise RegbookError(
-            f"For {years}, {path.name} has only one of the two percentages needed: adults with no high school "
-            "diploma, and adults with a bachelor's degree or higher. Use the file with all its columns."
+            f"For {years}, {path.name} has only one of the two percentages needed: adults with no high "
+            "school diploma, and adults with a bachelor's degree or higher. Use the whole file."
         )
     columns = {
         "no_diploma": sheet.percentages(no_diploma[years]),
@@ -75,9 +75,9 @@ def _read(path: Path) -> Sheet:
 def _headings_by_years(sheet: Sheet, measure: str, description: str) -> dict[str, str]:
     pattern = re.compile(rf"{measure} (\d{{4}})(?: (?:20)?(\d\d))?")
     matches = filter(None, map(pattern.fullmatch, sheet.cells))
-    headings = {"–".join(filter(None, match.groups())): match[0] for match in matches}
+    headings = {"-".join(filter(None, match.groups())): match[0] for match in matches}
     if not headings:
         raise RegbookError(
-            f"{sheet.name} has no column for {description}. Use the USDA ERS county file with all its columns."
+            f"{sheet.name} has no column for {description}. Use the USDA ERS file with all its columns."
         )
     return headings

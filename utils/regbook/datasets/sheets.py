@@ -46,8 +46,7 @@ class Sheet:
     def whole_numbers(self, heading: str) -> pd.Series:
         """Votes or dollars. They have no fractions, so a mark before three digits separates thousands."""
         cells = self.text(heading)
-        digits = cells.str.replace(r"^\$ ?| ?\$$|[,.'’ ](?=\d{3}(?:\D|$))", "", regex=True)
-        numbers = _as_numbers(digits)
+        numbers = _as_numbers(cells.str.strip("$ ").map(_ungrouped))
         self._require((numbers >= 0) & (numbers % 1 == 0), cells, "a whole number")
         return numbers
 
@@ -71,13 +70,20 @@ class Sheet:
             )
 
 
+def _ungrouped(number: str) -> str:
+    grouped = re.fullmatch(r"(\d{1,3}([,.'’ ])\d{3}(?:\2\d{3})*)(?:[.,]0+)?", number)
+    return grouped[1].replace(grouped[2], "") if grouped else number
+
+
 def _as_numbers(cells: pd.Series) -> pd.Series:
-    return pd.to_numeric(cells.str.replace(",", "."), errors="coerce").astype(float)
+    return pd.to_numeric(cells.replace(",", ".", regex=True), errors="coerce").astype(float)
 
 
 def read_sheet(path: Path) -> Sheet:
-    """The rows of counties under the first header that has a FIPS column. Titles, notes and totals are left."""
+    """The counties under the first header that has a FIPS column, without titles, notes or totals."""
     try:
+        if path.stat().st_size == 0:
+            raise RegbookError(f"{path} is empty. Download or save it again.")
         for rows in _readings(path):
             for position, row in enumerate(rows):
                 headings = [plain(cell) for cell in row]
@@ -96,7 +102,8 @@ def _readings(path: Path) -> Iterator[list[list[str]]]:
     if path.suffix.lower() == ".xlsx":
         with pd.ExcelFile(path, engine="openpyxl") as workbook:
             for name in workbook.sheet_names:
-                yield workbook.parse(name, header=None, dtype=str, na_filter=False).to_numpy().tolist()
+                cells = pd.read_excel(workbook, name, header=None, dtype=str, na_filter=False)
+                yield cells.fillna("").to_numpy().tolist()  # pandas reads an error cell as missing.
     else:
         for separator in ",;\t|":
             # Headings and numbers are ASCII, so an accent in another encoding is no reason to refuse a file.

@@ -62,7 +62,7 @@ def county_map(
         PathPatch(borders, fill=False, edgecolor="0.25", linewidth=0.4, snap=False, in_layout=False)
     )
 
-    (west, south), (east, north) = borders.vertices.min(axis=0), borders.vertices.max(axis=0)
+    (west, south), (east, north) = np.min(borders.vertices, axis=0), np.max(borders.vertices, axis=0)
     margin = 0.005 * (east - west)
     ax.set(xlim=(west - margin, east + margin), ylim=(south - margin, north + margin), aspect="equal")
     ax.set_axis_off()
@@ -82,8 +82,8 @@ def _paired(fips: ArrayLike, values: ArrayLike) -> pd.Series:
         same_rows = len(fips) == len(values) and fips.index.isin(values.index).all()
         if same_rows and not fips.index.equals(values.index):
             raise RegbookError(
-                "`fips` and `values` have the same row labels in different orders. Pass "
-                "`values.loc[fips.index]` to pair them by label, or `values.to_numpy()` to pair them by position."
+                "`fips` and `values` have the same row labels in different orders. To pair them by label, "
+                "pass `values.loc[fips.index]`; to pair them by position, `values.to_numpy()`."
             )
     codes, numbers = _column(fips, "fips"), _column(values, "values")
     if len(codes) != len(numbers):
@@ -93,7 +93,8 @@ def _paired(fips: ArrayLike, values: ArrayLike) -> pd.Series:
         )
     if (codes % 1 != 0).any():
         raise RegbookError(
-            f"{codes[codes % 1 != 0].iloc[0]} is not a FIPS code. The codes come first: county_map(fips, values)."
+            f"{codes[codes % 1 != 0].iloc[0]} is not a FIPS code. The codes come first: "
+            "county_map(fips, values)."
         )
     value_of = numbers.set_axis(codes.astype("int64")).sort_index()
     if value_of.index.has_duplicates:

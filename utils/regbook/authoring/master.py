@@ -131,6 +131,8 @@ def _role_of(cell: NotebookNode) -> Role:
     role = Role(roles[0]) if roles else Role.GIVEN
     if _CELL_TYPE_OF.get(role, cell.cell_type) != cell.cell_type:
         raise ValueError(f"`{role}` belongs on a {_CELL_TYPE_OF[role]} cell.")
+    if cell.cell_type == "markdown" and re.search(r'^(:tags: *\[|\s*\+\+\+ *\{)', cell.source, flags=re.MULTILINE):
+        raise ValueError("a tag below here is read as text. Open code with ```{code-cell}, and close each fence.")
     if role is not Role.ANSWER:
         if re.search(r"(BEGIN|END)\s+SOLUTION", cell.source, flags=re.IGNORECASE):
             raise ValueError("this cell holds a solution. Make it a `{code-cell}` or `+++` cell tagged `answer`.")

@@ -36,7 +36,7 @@ def read_notebook(path: Path, edition: str = "2024") -> NotebookNode:
     except (MystMetadataParsingError, yaml.YAMLError) as error:
         place = re.search(r"at line (\d+)", str(error))
         problem = f"these settings cannot be read. Quote a value that holds a colon or a bracket. ({error})"
-        raise SourceError(path, int(place[1]) + 1 if place else 1, problem) from None
+        raise SourceError(path, int(place[1]) if place else 1, problem) from None
 
     other_editions = {f"counties-{other}" for other in EDITIONS if other != edition}
     seen: Counter[str] = Counter()

@@ -111,7 +111,8 @@ def _scaling_by(steps: list[Any], width: int) -> tuple[np.ndarray, np.ndarray]:
     """The last step's output is `scale * input + shift`, for the columns that a scaler made."""
     scale, shift = np.ones(width), np.zeros(width)
     if steps and type(steps[-1]).__name__ in _SCALERS:
-        shift, at_one = np.asarray(steps[-1].transform(np.array([shift, scale])))
+        probe = pd.DataFrame([shift, scale], columns=getattr(steps[-1], "feature_names_in_", None))
+        shift, at_one = np.asarray(steps[-1].transform(probe))
         scale = at_one - shift
     elif steps and hasattr(steps[-1], "output_indices_"):
         for name, transformer in steps[-1].named_transformers_.items():

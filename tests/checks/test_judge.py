@@ -1,0 +1,125 @@
+import itertools
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from regbook.checks.answers import Form
+from regbook.checks.capture import capture, capture_expressions
+from regbook.checks.judge import Outcome, judge
+from regbook.checks.key import Mistake, Question
+
+LINE = Question(
+    "line",
+    "The line",
+    checks=("intercept", "slope"),
+    answers={"intercept": capture(1.2922), "slope": capture(3.1611)},
+    mistakes=(
+        Mistake("exchanged", "Exchanged.", answers={"intercept": capture(3.1611), "slope": capture(1.2922)}),
+        Mistake("ddof", "Mixed divisors.", answers={"slope": capture(3.3275)}),
+    ),
+)
+
+
+def verdict_in(question, **namespace):
+    return judge(question, capture_expressions(question.expressions, namespace))
+
+
+def test_the_four_outcomes():
+    assert verdict_in(LINE, intercept=1.2922, slope=3.1611).outcome is Outcome.CORRECT
+    assert verdict_in(LINE, slope=...).outcome is Outcome.NOT_ATTEMPTED
+    assert verdict_in(LINE, intercept=3.1611, slope=1.2922).mistake.name == "exchanged"
+    assert verdict_in(LINE, intercept=1.2922, slope=7).outcome is Outcome.INCORRECT
+
+
+def test_a_half_answer_is_told_what_is_left_and_may_already_show_a_mistake():
+    assert verdict_in(LINE, intercept=1.2922).message == "`slope` has no value yet. `intercept` is right."
+    assert verdict_in(LINE, slope=3.33).mistake.name == "ddof"
+
+
+def test_rounding_passes_unless_a_mistake_rounds_to_the_same(verdict_on):
+    assert verdict_on(0.431, 0.431049, {"far": 0.44}).outcome is Outcome.CORRECT
+    assert "Keep all the digits" in verdict_on(0.431, 0.431249, {"adjusted": 0.430716}).message
+
+
+def test_a_named_exchange_is_not_taken_for_another_order(verdict_on):
+    solution = pd.Series({"intercept": 1.29, "slope": 3.16})
+    assert verdict_on([3.16, 1.29], solution, {"exchanged": [3.16, 1.29]}).mistake.name == "exchanged"
+
+
+def test_a_hidden_question_confirms_only_the_form(verdict_on):
+    assert verdict_on(9.9, 0.5, {"known": 9.9}, hidden=True).outcome is Outcome.RECEIVED
+    assert "should be a single number" in verdict_on([1, 2], 0.5, hidden=True).message
+    assert "should have 3" in verdict_on([1, 2], [1, 2, 3], hidden=True).message
+    assert "chosen from" in verdict_on("c", "a", hidden=True, choices=("a", "b")).message
+    assert Question("q", "Q", checks=("x",), answers={"x": capture(0.5)}, hidden=True).for_students().answers == {
+        "x": Form("a single number")
+    }
+
+
+def test_a_choice_outside_the_list_is_shown_the_list(verdict_on):
+    assert verdict_on("maybe", "keep", choices=("Keep", "Drop")).message == '`x` must be chosen from `"Keep"`, `"Drop"`.'
+
+
+def test_functions_and_requirements():
+    question = Question(
+        "f",
+        "F",
+        checks=("double(2.5)",),
+        requirements={"sum(double(np.ones(2))) == 4": "It takes an array"},
+        answers={"double(2.5)": capture(5), "sum(double(np.ones(2))) == 4": capture(True)},
+    )
+    assert verdict_in(question, double=lambda x: 2 * x, sum=0, np=None).outcome is Outcome.CORRECT
+    assert verdict_in(question, double=lambda x: ...).outcome is Outcome.NOT_ATTEMPTED
+    assert "It takes an array" in verdict_in(question, double=lambda x: 5).message
+    assert "raised `ZeroDivisionError" in verdict_in(question, double=lambda x: 1 / 0).message
+
+
+class Hostile:
+    def __getattr__(self, name):
+        raise RuntimeError(name)
+
+
+def nested_in_itself():
+    values = []
+    values.append(values)
+    return values
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        Hostile,
+        nested_in_itself,
+        itertools.count,
+        lambda: range(10**30),
+        lambda: 10**400,
+        lambda: 1j,
+        lambda: np.broadcast_to(0.0, (10**6, 10**6)),
+        lambda: [[1], [2, 3]],
+        lambda: "x" * 10**7,
+        lambda: pd,
+        pd.DataFrame,
+        lambda: pd.Series(pd.date_range("2020", periods=3)),
+    ],
+)
+def test_strange_answers_get_a_verdict(verdict_on, make, capsys, recwarn):
+    assert verdict_on(make(), [1.5, 2.5, 3.5]).outcome is Outcome.INCORRECT
+    assert (capsys.readouterr().out, list(recwarn)) == ("", [])
+
+
+ANYTHING = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5) | st.binary(max_size=3),
+    lambda inner: st.lists(inner, max_size=4) | st.dictionaries(st.text(max_size=3), inner, max_size=3),
+    max_leaves=10,
+)
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(ANYTHING, st.sampled_from([0.431049, [1.5, 2.5], {"a": 1.5, "b": 2.5}, {"one", "two"}, np.eye(2) / 3]))
+def test_any_value_is_told_what_is_off(verdict_on, value, solution):
+    verdict = verdict_on(value, solution)
+    assert verdict.outcome is Outcome.INCORRECT
+    assert verdict.message.startswith("`x` ")

@@ -1,0 +1,114 @@
+from decimal import Decimal
+from fractions import Fraction
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy import sparse
+
+from regbook.checks.judge import Outcome
+
+SLOPES = pd.Series({"const": 0.540912, "unemployment": -0.035617, "log_income": 0.055641})
+RESIDUALS = pd.Series(np.random.default_rng(0).normal(size=50), index=np.arange(50)[::-1] * 3)
+TABLE = pd.DataFrame({"estimate": SLOPES, "error": [0.21134, 0.0017421, 0.018933]})
+COUNTS = np.array([[40, 7], [3, 562]])
+
+SAME = [
+    (0.431049, [np.float32(0.431049), [0.431049], np.array([[0.431049]]), pd.Series([0.431049]), 0.431, "0.43105"]),
+    (0.25, [Fraction(1, 4), Decimal("0.25"), pd.DataFrame([[0.25]])]),
+    (True, [np.True_, 1, pd.Series([True])]),
+    (float("nan"), [np.nan]),
+    ("Reject", ["reject", " REJECT ", ["reject"], np.str_("reject")]),
+    ({"a", "b"}, [["B", "a"], ("a", "b"), pd.Index(["b", "a"]), {"a": 1, "b": 2}.keys()]),
+    (
+        SLOPES,
+        [
+            SLOPES.to_numpy(),
+            SLOPES.to_numpy()[None, :],
+            SLOPES.to_numpy()[[2, 0, 1]],
+            SLOPES[::-1],
+            SLOPES.to_dict(),
+            SLOPES.to_frame().T,
+            SLOPES.reset_index(),
+            SLOPES.astype("Float64"),
+            SLOPES.round(3),
+            pd.Series({"np.log(income)": 0.055641, "Intercept": 0.540912, "Unemployment": -0.035617}),
+            {name: np.array([value]) for name, value in SLOPES.items()},
+        ],
+    ),
+    (RESIDUALS, [RESIDUALS.sort_values(), RESIDUALS.reset_index(drop=True), list(RESIDUALS), RESIDUALS.round(3)]),
+    (
+        TABLE,
+        [
+            TABLE.T,
+            TABLE.to_numpy(),
+            TABLE.iloc[::-1, ::-1],
+            TABLE.assign(t=1.0),
+            TABLE.reset_index(),
+            TABLE.style,
+            TABLE.iloc[::-1, ::-1].set_axis(["a", "b", "c"]).set_axis(["se", "coef"], axis=1),
+        ],
+    ),
+    (COUNTS, [COUNTS.tolist(), pd.DataFrame(COUNTS, [False, True], [False, True]), sparse.csr_array(COUNTS)]),
+]
+
+DIFFERENT = [
+    (0.431049, -0.431049, "wrong sign"),
+    (0.431049, 43.1049, "wrong scale"),
+    (0.431049, 0.43, "rounded too far"),
+    (0.431049, 0.432, "not the expected"),
+    (0.431049, np.nan, "NaN"),
+    (0.431049, "large", "a single number"),
+    (0.431049, [1, 2], "is 2 values, but should be a single number"),
+    (0.431049, np.mean, "a function"),
+    (0.431049, None, "`None`"),
+    (21613, 21612, "not the expected"),
+    (21613.0, 21600, "not the expected"),
+    (True, 0.3, "True or False"),
+    (["a", "b"], ["b", "a"], "not the expected"),
+    (["a", "b"], {"a", "b"}, "no order"),
+    ({"a", "b"}, {"a"}, "not the expected set"),
+    ({"r2": 0.5, "mse": 6e10}, {"r2": 0.6, "mse": 6e10}, "wrong for `r2`"),
+    (SLOPES, SLOPES[1:], "lacks `const`"),
+    (SLOPES, SLOPES.set_axis(SLOPES.index[::-1]), "wrong order"),
+    (RESIDUALS, RESIDUALS + 1, "same amount"),
+    (RESIDUALS, RESIDUALS * 3, "same factor"),
+    (RESIDUALS, np.sort(RESIDUALS), "wrong order"),
+    (RESIDUALS, np.zeros((600, 600)), "column with a flat vector"),
+    (TABLE, TABLE.assign(error=1.0), "wrong in `error`"),
+    (COUNTS, COUNTS.T, "rows and columns exchanged"),
+]
+
+
+@pytest.mark.parametrize(("solution", "answer"), [(key, answer) for key, answers in SAME for answer in answers])
+def test_any_container_passes(verdict_on, solution, answer):
+    verdict = verdict_on(answer, solution)
+    assert verdict.outcome is Outcome.CORRECT, verdict.message
+
+
+@pytest.mark.parametrize(("solution", "answer", "words"), DIFFERENT)
+def test_a_wrong_answer_is_told_what_is_off(verdict_on, solution, answer, words):
+    verdict = verdict_on(answer, solution)
+    assert verdict.outcome is Outcome.INCORRECT
+    assert words in verdict.message
+    assert "431" not in verdict.message
+
+
+def test_a_tiny_p_value_is_told_from_zero_only_on_request(verdict_on):
+    assert verdict_on(0.0, 9.1e-29).outcome is Outcome.CORRECT
+    assert verdict_on(0.0, 9.1e-29, absolute=0).outcome is Outcome.INCORRECT
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(st.lists(st.floats(1e-6, 1e12) | st.floats(-1e12, -1e-6), min_size=1, max_size=8), st.randoms())
+def test_named_values_pass_in_any_order_and_fail_when_one_is_two_percent_off(verdict_on, values, draw):
+    solution = pd.Series(values, [f"term{number}" for number in range(len(values))])
+    shuffled = solution.sample(frac=1, random_state=draw.randrange(100))
+    off = solution.copy()
+    off[solution.abs().idxmax()] *= 1.02
+
+    assert verdict_on(shuffled, solution).outcome is Outcome.CORRECT
+    assert verdict_on(shuffled.to_numpy(), solution).outcome is Outcome.CORRECT
+    assert verdict_on(off, solution).outcome is Outcome.INCORRECT

@@ -1,0 +1,56 @@
+"""`regbook export`, and the options and the summary that it shares with `grade` and `mark`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from regbook.grading.folder import Folder
+    from regbook.grading.lms import Roster
+
+
+def _grading_folder(context: click.Context, parameter: click.Parameter, given: Path | None) -> Path:
+    from regbook.grading.place import grading_folder
+
+    return grading_folder(given)
+
+
+out_option = click.option(
+    "--out",
+    metavar="DIR",
+    type=click.Path(file_okay=False, path_type=Path),
+    callback=_grading_folder,
+    help="The grading folder, an nbgrader course.  [default: gradebook, at the top of the course]",
+)
+roster_option = click.option(
+    "--roster",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="The Canvas gradebook, Moodle grading worksheet or class list to fill in.  [default: the last one given]",
+)
+
+
+@click.command()
+@click.argument("assignment")
+@out_option
+@roster_option
+def export(assignment: str, out: Path, roster: Path | None) -> None:
+    """Rewrite the feedback, the class report and the LMS files from the gradebook.
+
+    Run it after marking. It runs no student's code.
+    """
+    from regbook.grading.lms import read_roster
+    from regbook.grading.place import graded_folder
+
+    folder = graded_folder(out, assignment)
+    class_list = read_roster(roster) if roster else None
+    with folder.locked():
+        export_and_tell(folder, class_list, rewrite_feedback=True)
+
+
+def export_and_tell(folder: "Folder", roster: "Roster | None", *, rewrite_feedback: bool) -> None:
+    """The caller holds the folder's lock."""
+    from regbook.grading.export import export_class
+    from regbook.grading.summary import summary
+
+    click.echo(summary(export_class(folder, roster, rewrite_feedback=rewrite_feedback)))

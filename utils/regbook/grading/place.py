@@ -1,0 +1,45 @@
+"""Which grading folder a command means."""
+
+from pathlib import Path
+
+from regbook.authoring.course import find_course
+from regbook.errors import RegbookError
+from regbook.grading.folder import DEFAULT_FOLDER, Folder
+
+
+def grading_folder(given: Path | None) -> Path:
+    """By default the course's own, so that a run from a subfolder does not start a second gradebook."""
+    here = Path.cwd()
+    if given is None:
+        if graded := next((path for path in (here, *here.parents) if _is_default_folder(path)), None):
+            return graded
+        course = find_course().root
+        return (course if here.is_relative_to(course) else here) / DEFAULT_FOLDER
+    folder = given.resolve()
+    for path in (folder, *folder.parents):
+        if path.name == "_build" and (path.parent / "_toc.yml").is_file():
+            raise RegbookError(
+                f"{given} lies in _build, which a build overwrites and `regbook publish` draws on. "
+                "Give --out a folder outside it."
+            )
+    return folder
+
+
+def graded_assignments(root: Path) -> list[str]:
+    """Raises if there are none."""
+    overviews = (root / "regbook").glob("*/overview.json")
+    if names := sorted(path.parent.name for path in overviews):
+        return names
+    raise RegbookError(
+        f"Nothing has been graded in {root}. Run `regbook grade`, or give the same --out as there."
+    )
+
+
+def graded_folder(root: Path, assignment: str) -> Folder:
+    if assignment not in (names := graded_assignments(root)):
+        raise RegbookError(f"{assignment!r} has not been graded in {root}. There are: {', '.join(names)}.")
+    return Folder(root, assignment)
+
+
+def _is_default_folder(path: Path) -> bool:
+    return path.name == DEFAULT_FOLDER and (path / "gradebook.db").is_file()

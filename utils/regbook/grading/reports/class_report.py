@@ -1,0 +1,29 @@
+"""The class report: one self-contained page for the instructor."""
+
+import statistics
+from urllib.parse import quote
+
+from regbook.grading.folder import Folder
+from regbook.grading.lms import LmsExport
+from regbook.grading.records import Standing
+from regbook.grading.reports.findings import Findings
+from regbook.grading.reports.pages import render_page
+
+
+def class_report(folder: Folder, findings: Findings, lms: LmsExport) -> str:
+    """The page's links are relative to the folder of the assignment's reports."""
+
+    def feedback_link(standing: Standing, notebook: str) -> str:
+        page = folder.feedback(standing.record.student.id, notebook)
+        return f"../../{quote(page.relative_to(folder.root).as_posix())}"
+
+    return render_page(
+        "class_report.html",
+        overview=findings.overview,
+        findings=findings,
+        median=statistics.median(findings.scores) if findings.scores else None,
+        mean=statistics.fmean(findings.scores) if findings.scores else None,
+        lms=lms,
+        files=[path.relative_to(folder.reports).as_posix() for path in lms.files],
+        feedback_link=feedback_link,
+    )

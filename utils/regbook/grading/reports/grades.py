@@ -1,0 +1,45 @@
+"""grades.csv: a line for each student."""
+
+import csv
+import io
+
+from regbook.grading.records import Overview, Standing
+from regbook.grading.reports.findings import reasons_for_a_look
+from regbook.grading.reports.pages import number
+from regbook.grading.spreadsheet import as_text
+
+FIRST_COLUMNS = ["student", "status", "score", "max_score", "unmarked", "name", "late"]
+
+
+def grades_csv(overview: Overview, standings: list[Standing]) -> bytes:
+    table = io.StringIO()
+    writer = csv.writer(table)
+    # A question's column is headed "notebook/id" only where its id would be ambiguous.
+    taken = [*FIRST_COLUMNS, "notes", *(item.id for item in overview.items)]
+    questions = [as_text(item.id if taken.count(item.id) == 1 else item.key) for item in overview.items]
+    writer.writerow([*FIRST_COLUMNS, *questions, "notes"])
+    writer.writerows(_row(overview, standing) for standing in standings)
+    # Excel reads a CSV as UTF-8 only if it starts with a byte order mark.
+    return table.getvalue().encode("utf-8-sig", errors="replace")
+
+
+def _row(overview: Overview, standing: Standing) -> list[str]:
+    student, marks = standing.record.student, standing.marks
+    notes = [*reasons_for_a_look(overview, standing), *(note.text for note in standing.record.notes)]
+    if standing.penalty:
+        notes.append(f"Taken off for lateness: {number(standing.penalty)}.")
+    return [
+        as_text(student.id),
+        standing.status,
+        _points(standing.score),
+        _points(overview.max_score),
+        _points(standing.unmarked if marks else None),
+        as_text(student.name),
+        "yes" if student.late else "no",
+        *(_points(marks[item.key].score if marks else None) for item in overview.items),
+        as_text(" ".join(dict.fromkeys(notes))),
+    ]
+
+
+def _points(value: float | None) -> str:
+    return "" if value is None else number(value)

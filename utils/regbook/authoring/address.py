@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
-import yaml
-
+from regbook.authoring.book_config import book_setting
 from regbook.errors import RegbookError
 
 BRANCH = "gh-pages"
@@ -43,9 +42,8 @@ class Address:
 def find_address(root: Path) -> Address:
     """Read `repository.url` in _config.yml, or else the remote `origin`. `html.baseurl` moves the site."""
     config_file = root / "_config.yml"
-    config = yaml.safe_load(config_file.read_text(encoding="utf-8")) if config_file.is_file() else None
-    setting = ((config or {}).get("repository") or {}).get("url")
-    site = ((config or {}).get("html") or {}).get("baseurl")
+    setting = str(book_setting(root, "repository", "url") or "")
+    site = str(book_setting(root, "html", "baseurl") or "")
 
     repository = github_repository(setting or remote_url(root, "origin"))
     if setting and not repository:

@@ -1,5 +1,7 @@
 """The first cell of every notebook that leaves the build."""
 
+import re
+
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
@@ -11,12 +13,12 @@ from regbook.authoring.student_wheel import WHEEL_NAME, WHEEL_PATH
 # subprocess because %pip would advise a restart, where forgetting the old modules is enough.
 _SOURCE = """\
 # Run this first. It installs the course's package, unless you have a recent one.
+import importlib, re, subprocess, sys
 try:
     from regbook import __version__ as _version
 except ImportError:
     _version = "0"
-if [int(part) for part in _version.split(".")[:3]] < {needed}:
-    import importlib, subprocess, sys
+if [int(part) for part in re.findall(r"\\d+", _version)] < {needed}:
     _wheel = {wheel!r}
     _pip = subprocess.run([sys.executable, "-m", "pip", "install", _wheel], capture_output=True)
     if _pip.returncode:
@@ -36,7 +38,7 @@ _CURE_BY_HAND = """
 def install_cell(address: Address) -> NotebookNode:
     url = address.url(WHEEL_PATH)
     source = _SOURCE.format(
-        needed=[int(part) for part in __version__.split(".")[:3]],
+        needed=[int(part) for part in re.findall(r"\d+", __version__)],
         wheel=url or WHEEL_NAME,
         cure=_CURE_ONLINE if url else _CURE_BY_HAND,
     )

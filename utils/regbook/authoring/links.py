@@ -5,10 +5,10 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
 _VERBATIM = r"""
-    ^[ >]*(?P<fence>```+|~~~+)(?P<info>[^`\n]*)\n.*?^[ >]*(?P=fence)
+    ^[ >]*(?P<fence>```+|~~~+|:::+)(?P<info>[^`\n]*)\n.*?^[ >]*(?P=fence)
   | (?P<role>(?<![\w\\}^])\{[a-z][\w:-]*\})?(?P<ticks>`+).+?(?P=ticks)
   | \\.
   | \$\$.+?\$\$
@@ -20,6 +20,7 @@ _LINK = r"""
   | ^(?P<label>\[[^\]^\n]+\]:[ ]*)(?P<definition>\S+)[ ]*$
 """
 _TOKEN = re.compile(_VERBATIM + _LINK, re.VERBOSE | re.DOTALL | re.MULTILINE)
+_ABSOLUTE = re.compile(r"<?([a-z][a-z\d+.-]*:|//)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -37,15 +38,18 @@ def redirect_links(markdown: str, source: Path, destination: Callable[[Link], st
 
     def redirect(match: re.Match[str]) -> str:
         target = match["target"] or match["definition"]
-        parts = urlsplit(target.strip("<>")) if target else None
-        if parts is None or parts.scheme or parts.netloc:
+        if not target:
             return match[0]
-        file = Path(os.path.normpath(source.parent / unquote(parts.path))) if parts.path else source
-        anchor = f"#{parts.fragment}" if parts.fragment else ""
-        url = destination(Link(file, anchor, bool(match["image"]), markdown.count("\n", 0, match.start())))
+        url: str | None = target
+        if not _ABSOLUTE.match(target):
+            path, mark, anchor = target.strip("<>").partition("#")
+            file = Path(os.path.normpath(source.parent / unquote(path))) if path else source
+            line = markdown.count("\n", 0, match.start())
+            url = destination(Link(file, mark + anchor, bool(match["image"]), line))
         if match["label"]:
             return match["label"] + url if url else ""
-        return f"{match['image']}[{match['text']}]({url}{match['title'] or ''})" if url else match["text"]
+        text = redirect_links(match["text"], source, destination)  # It may be an image.
+        return f"{match['image']}[{text}]({url}{match['title'] or ''})" if url else text
 
     return _TOKEN.sub(redirect, markdown)
 

@@ -4,11 +4,10 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 from string import ascii_uppercase
-from textwrap import dedent
 
 from nbformat import NotebookNode
 
-from regbook.authoring.myst import SourceError
+from regbook.authoring.myst import SourceError, headings
 
 
 @dataclass(frozen=True)
@@ -54,11 +53,13 @@ def read_quiz(cell: NotebookNode, source: Path) -> Quiz:
     choices = []
     for mark, body in zip(rest[::2], rest[1::2], strict=True):
         text, *reason = re.split(r"^ *> ?", body, flags=re.MULTILINE)
-        choices.append(Choice(" ".join(text.split()), mark != " ", dedent("".join(reason)).strip()))
+        choices.append(Choice(" ".join(text.split()), mark != " ", "".join(reason).strip()))
     if len(choices) < 2 or not any(choice.is_right for choice in choices):
         raise SourceError(
             source, line, "a quiz needs two or more choices, `- [ ]`, and a right one, `- [x]`."
         )
+    if headings("".join(rest)):
+        raise SourceError(source, line, "end this quiz with `+++` before the next heading.")
     for choice in choices:
         if not choice.reason:
             raise SourceError(source, line, f'give the choice "{choice.text}" a reason, on a line `  > ...`.')

@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-import yaml
 from jupyter_book.sphinx import build_sphinx
+from sphinx.util.console import color_terminal, nocolor
 
+from regbook.authoring.book_config import book_setting
 from regbook.authoring.contents import site_pages
 from regbook.authoring.course import Course
 from regbook.errors import RegbookError
@@ -17,7 +18,7 @@ def build_site(course: Course, edition: str) -> Path:
     root = course.root
     config = root / "_config.yml"
     # Without the extension, Jupyter Book would publish the masters as they are.
-    if not config.is_file() or not _names_extension(config):
+    if EXTENSION not in (book_setting(root, "sphinx", "extra_extensions") or []):
         raise RegbookError(f"{config} must list {EXTENSION} under `sphinx: extra_extensions:`.")
     site_pages(root)  # Names a fault in _toc.yml more plainly than Sphinx would.
     # The book as it ships lies among the installed packages, which is no place for output.
@@ -27,14 +28,8 @@ def build_site(course: Course, edition: str) -> Path:
         "latex_individualpages": False,
         "regbook_counties": edition,
     }
+    if not color_terminal():
+        nocolor()
     if build_sphinx(root, site, noconfig=True, path_config=config, confoverrides=overrides, quiet=True):
         raise RegbookError("The build failed, for the reasons above.")
     return site
-
-
-def _names_extension(config: Path) -> bool:
-    try:
-        settings = yaml.safe_load(config.read_text(encoding="utf-8")) or {}
-    except yaml.YAMLError as error:
-        raise RegbookError(f"{config} is faulty: {error}") from error
-    return EXTENSION in ((settings.get("sphinx") or {}).get("extra_extensions") or [])

@@ -94,5 +94,5 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("doctree-read", appearance.mark_boxes)
     app.connect("doctree-read", appearance.anchor_headings)
     app.connect("html-page-context", site.add_buttons)
-    app.connect("build-finished", site.finish)
+    app.connect("build-finished", site.finish, priority=900)
     return {"version": __version__, "parallel_read_safe": True, "parallel_write_safe": True}

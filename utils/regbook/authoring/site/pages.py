@@ -47,7 +47,8 @@ class Page:
 
         metadata = {"language_info": {"name": "python", "pygments_lexer": "ipython3"}}
         page = nbformat.v4.new_notebook(cells=cells, metadata=metadata)
-        page.metadata["source_map"] = [line - 1 for line in lines]  # For the lines in Sphinx's warnings.
+        # For the lines in Sphinx's warnings. myst-nb and myst-parser each add one.
+        page.metadata["source_map"] = [line - 2 for line in lines]
         return self._files | {f"{self.name}.ipynb": nbformat.writes(page).encode()}
 
     def _prepare_text(self, cell: NotebookNode) -> None:
@@ -65,10 +66,12 @@ class Page:
         if link.file in self.site_pages:
             path = f"{self.site_pages[link.file]}.ipynb"
         elif not link.file.is_file() or not link.file.is_relative_to(self.root):
-            return self._fault(line, f"this links to {link.file}, which is no file of the course.")
+            self._fault(line, f"this links to {link.file}, which is no file of the course.")
+            return None
         elif link.file.suffix in (".md", ".ipynb", ".rst"):
             # Offered as a download, a master would give its solutions away.
-            return self._fault(line, f"this links to {link.file.name}, which _toc.yml does not list.")
+            self._fault(line, f"this links to {link.file.name}, which _toc.yml does not list.")
+            return None
         else:
             path = link.file.relative_to(self.root).as_posix()
             self._files[path] = link.file.read_bytes()

@@ -1,0 +1,17 @@
+"""What the real book should consist of."""
+
+from pathlib import Path
+
+from regbook.authoring.contents import site_pages
+from regbook.authoring.course import Course
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = ROOT / "_build"
+CHAPTERS = list(Course(ROOT).masters)
+PAGES = [*site_pages(ROOT).values(), *(f"solutions/{name}" for name in CHAPTERS)]
+
+
+def notebooks_of(chapter):
+    """The lesson, the blank student notebook and the solution."""
+    file = f"{chapter}.ipynb"
+    return [BUILD / "lessons" / file, BUILD / "release" / chapter / file, BUILD / "solution" / chapter / file]

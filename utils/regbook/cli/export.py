@@ -26,7 +26,7 @@ out_option = click.option(
 roster_option = click.option(
     "--roster",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="The Canvas gradebook, Moodle grading worksheet or class list to fill in.  [default: the last one given]",
+    help="The Canvas gradebook, Moodle worksheet or class list to fill in.  [default: the last one given]",
 )
 
 

@@ -1,5 +1,6 @@
 """Which grading folder a command means."""
 
+import shlex
 from pathlib import Path
 
 from regbook.authoring.course import find_course
@@ -39,6 +40,16 @@ def graded_folder(root: Path, assignment: str) -> Folder:
     if assignment not in (names := graded_assignments(root)):
         raise RegbookError(f"{assignment!r} has not been graded in {root}. There are: {', '.join(names)}.")
     return Folder(root, assignment)
+
+
+def command_line(verb: str, assignment: str, root: Path) -> str:
+    """What to type here for another command on the same grading folder."""
+    out = [] if root == grading_folder(None) else ["--out", short_path(root)]
+    return shlex.join(["regbook", verb, assignment, *out])
+
+
+def short_path(path: Path) -> str:
+    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
 
 
 def _is_default_folder(path: Path) -> bool:

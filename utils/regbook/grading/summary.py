@@ -1,12 +1,10 @@
 """What the terminal says after an export."""
 
-import shlex
 from collections.abc import Sequence
-from pathlib import Path
 from textwrap import shorten
 
 from regbook.grading.export import Export
-from regbook.grading.place import grading_folder
+from regbook.grading.place import command_line, short_path
 from regbook.grading.records import Status
 from regbook.grading.reports.pages import counted
 
@@ -30,24 +28,19 @@ def summary(export: Export) -> str:
         lines.append(f"Not on the roster: {_named(lms.not_on_roster)}")
     lines += lms.notices
     if findings.unmarked:
-        out = "" if folder.root == grading_folder(None) else f" --out {shlex.quote(_short(folder.root))}"
         lines.append(
             f"Totals are not final: {counted(findings.unmarked, 'written answer')} to mark. "
-            f"Next: regbook mark {shlex.quote(folder.assignment)}{out}"
+            f"Next: {command_line('mark', folder.assignment, folder.root)}"
         )
     places = [("Report", export.report), ("Grades", export.grades), ("Feedback", folder.root / "feedback")]
     places += [("For the LMS", path) for path in lms.files]
-    lines += ["", *(f"{label:<12}{_short(path)}" for label, path in places)]
+    lines += ["", *(f"{label:<12}{short_path(path)}" for label, path in places)]
     return "\n".join(map(_printable, lines))
 
 
 def _named(names: Sequence[str]) -> str:
     rest = f"; and {len(names) - MOST_NAMED} more in the report" if len(names) > MOST_NAMED else ""
     return "; ".join(names[:MOST_NAMED]) + rest
-
-
-def _short(path: Path) -> str:
-    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
 
 
 def _printable(line: str) -> str:

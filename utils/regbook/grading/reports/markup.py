@@ -29,8 +29,8 @@ LONGEST_FORMULA = 1000
 _IMAGE = re.compile(r"data:image/(?:png|jpeg|gif);base64,[A-Za-z0-9+/=]+")
 _MATH_TAGS = """math mfrac mi mmultiscripts mn mo mover mpadded mphantom mprescripts mroot mrow mspace msqrt
     mstyle msub msubsup msup mtable mtd mtext mtr munder munderover"""
-_MATH_ATTRIBUTES = """accent accentunder columnalign depth display displaystyle form height largeop linethickness lspace
-    mathvariant maxsize minsize movablelimits rspace scriptlevel stretchy symmetric width"""
+_MATH_ATTRIBUTES = """accent accentunder columnalign depth display displaystyle form height largeop
+    linethickness lspace mathvariant maxsize minsize movablelimits rspace scriptlevel stretchy symmetric width"""
 _TAGS = """a b blockquote br code del details div em h2 h3 h4 h5 h6 hr i img kbd li ol p pre s span strong sub
     summary sup table tbody td th thead tr u ul"""
 _ATTRIBUTES = {

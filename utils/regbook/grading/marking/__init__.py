@@ -1,0 +1,1 @@
+"""nbgrader's formgrader, cut down to marking."""

@@ -1,0 +1,139 @@
+"""Give each hand-in its student: one of an earlier run or download, or a new one with an id of its own."""
+
+import itertools
+from collections import Counter, defaultdict
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+from regbook.grading.folder import Folder
+from regbook.grading.intake.hand_in import HandIn
+from regbook.grading.intake.names import is_title, on_any_disk, safe_id
+from regbook.grading.records import Student, Submission
+from regbook.grading.store import Stored, read_submission
+
+_ID_PREFIXES = {"canvas": "canvas", "canvas_anonymous": "canvas-anon", "moodle": "moodle"}
+
+
+class Register:
+    """`Student.lms` holds the LMS's number under the LMS's name, and the download's `name` and `origin`."""
+
+    def __init__(self, folder: Folder, titles: tuple[str, ...]) -> None:
+        self._titles = titles
+        self._stored = {
+            name: stored for name in folder.students() if (stored := read_submission(folder, name))
+        }
+        self._taken = set(map(on_any_disk, self._stored))
+        self._by_number: dict[tuple[str, str], Student] = {}
+        self._by_name: dict[str, list[Student]] = defaultdict(list)
+        self._anonymous_uploads: dict[int, Student] = {}
+        for stored in self._stored.values():
+            self._index(stored.student)
+            if "canvas_anonymous" in stored.student.lms:
+                self._anonymous_uploads |= {
+                    file.attempt: stored.student for file in stored.files if file.attempt
+                }
+        self._submissions: dict[str, Submission] = {}
+        self._origins: set[str] = set()
+        self.notices: list[str] = []
+
+    def enter(self, downloads: list[list[HandIn]]) -> list[Submission]:
+        self._origins = {hand_in.origin for hand_ins in downloads for hand_in in hand_ins}
+        for hand_ins in downloads:
+            plain = [hand_in for hand_in in hand_ins if not hand_in.lms]
+            is_same_class = 2 * sum(hand_in.name in self._by_name for hand_in in plain) > len(plain)
+            namesakes = Counter(hand_in.name for hand_in in hand_ins)
+            for hand_in in hand_ins:
+                if hand_in.lms:
+                    self._add(self._numbered(hand_in, has_namesake=namesakes[hand_in.name] > 1), hand_in)
+                else:
+                    self._add(
+                        self._known_by_name(hand_in, is_same_class) or self._newly_named(hand_in), hand_in
+                    )
+        return sorted(self._submissions.values(), key=lambda submission: submission.student.id)
+
+    def _numbered(self, hand_in: HandIn, *, has_namesake: bool) -> Student:
+        ((lms, number),) = hand_in.lms.items()
+        known = self._by_number.get((lms, number))
+        if known is None and lms == "canvas":  # Anonymity has been lifted: the upload keeps its number.
+            known = next(filter(None, (self._anonymous_uploads.get(f.attempt) for f in hand_in.files)), None)
+        before = known.lms.get("name", "") if known else ""
+        name = hand_in.name or before
+        if known and before == name:
+            return replace(known, late=hand_in.late, lms={**known.lms, **hand_in.lms})
+        if known and before and lms == "canvas":
+            self.notices.append(f"Canvas user {number} was `{before}` and is now `{name}`.")
+        # Under Moodle's blind marking everybody is called "Participant".
+        shown = f"{name} ({number})" if name and has_namesake else name
+        student_id = known.id if known else self._free_id(f"{_ID_PREFIXES[lms]}-{number}")
+        return Student(
+            student_id, shown, hand_in.late, {**(known.lms if known else {}), lms: number, "name": name}
+        )
+
+    def _known_by_name(self, hand_in: HandIn, is_same_class: bool) -> Student | None:
+        if not hand_in.origin and hand_in.name in self._stored:
+            return self._stored[hand_in.name].student
+        namesakes = self._by_name.get(hand_in.name, [])
+        if from_here := [one for one in namesakes if one.lms.get("origin", "") == hand_in.origin]:
+            return from_here[0]
+        # Whoever also hands in elsewhere in this run is somebody else.
+        earlier = [
+            self._stored[one.id]
+            for one in namesakes
+            if one.id in self._stored and one.id not in self._submissions and not self._is_expected(one)
+        ]
+        checksums = hand_in.checksums() if earlier else set()
+        if same := next((stored for stored in earlier if _has_all(stored, checksums)), None):
+            return same.student
+        if len(earlier) == 1 and is_same_class and not is_title(hand_in.name, self._titles):
+            self.notices.append(
+                f"`{hand_in.name}` has handed in again from another place, and the new work counts. "
+                "If these are two people, rename the new file and grade both again."
+            )
+            return earlier[0].student
+        return None
+
+    def _is_expected(self, student: Student) -> bool:
+        return bool(origin := student.lms.get("origin")) and origin in self._origins
+
+    def _newly_named(self, hand_in: HandIn) -> Student:
+        wanted = safe_id(hand_in.name)
+        place = PurePosixPath(hand_in.origin).stem if self._by_name.get(hand_in.name) else ""
+        student_id = self._free_id(wanted, place)
+        if student_id != wanted:
+            self.notices.append(
+                f"`{hand_in.name}` is the name of more than one hand-in. They count as different students, "
+                f"and the later one is `{student_id}`. A second attempt belongs where the first one lay."
+            )
+        shown = "" if hand_in.name == wanted else hand_in.name
+        return Student(student_id, shown, lms={"name": hand_in.name, "origin": hand_in.origin})
+
+    def _free_id(self, wanted: str, place: str = "") -> str:
+        endings = itertools.chain([place] if place.strip(".") else [], map(str, itertools.count(2)))
+        choices = itertools.chain([wanted], (safe_id(f"{wanted}~{ending}") for ending in endings))
+        return next(choice for choice in choices if on_any_disk(choice) not in self._taken)
+
+    def _add(self, student: Student, hand_in: HandIn) -> None:
+        files, notes = tuple(hand_in.files), tuple(hand_in.notes)
+        if before := self._submissions.get(student.id):  # In two downloads of one run.
+            if _latest_attempt(before) > _latest_attempt(hand_in):
+                student = before.student
+            files, notes = (*before.files, *files), tuple(dict.fromkeys([*before.notes, *notes]))
+        elif student.id not in self._stored:
+            self._index(student)
+        self._taken.add(on_any_disk(student.id))
+        self._submissions[student.id] = Submission(student, files, notes)
+
+    def _index(self, student: Student) -> None:
+        numbers = [(lms, student.lms[lms]) for lms in _ID_PREFIXES if lms in student.lms]
+        self._by_number |= dict.fromkeys(numbers, student)
+        if not numbers:
+            self._by_name[student.lms.get("name", student.id)].append(student)
+
+
+def _has_all(stored: Stored, checksums: set[str]) -> bool:
+    kept = {file.stored_as.partition("-")[0] for file in stored.files}
+    return bool(checksums) and all(checksum.startswith(tuple(kept)) for checksum in checksums)
+
+
+def _latest_attempt(handed: Submission | HandIn) -> int:
+    return max((file.attempt for file in handed.files), default=0)

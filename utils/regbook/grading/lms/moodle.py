@@ -1,0 +1,139 @@
+"""Moodle's offline grading worksheet, in any language. Only the grades in it change."""
+
+import re
+from decimal import Decimal
+
+from regbook.errors import RegbookError
+from regbook.grading.lms.numbers import decimal_mark, read_points, scaled, written
+from regbook.grading.lms.roster import Filled, Person, Sheet, notice_about
+from regbook.grading.lms.table import Rows, Table, filled, inert, squashed, unwrapped, words
+from regbook.grading.records import Overview, Standing
+
+_IDENTIFIER = re.compile(r"([^\W\d]\D*?)\s*(\d+)")
+_COLUMNS_AFTER_MAXIMUM = 3  # "Grade can be changed" and the two times.
+# The import finds its columns by these exact titles.
+_TITLES = {squashed(title): title for title in ("Identifier", "Grade", "Last modified (grade)")}
+
+
+def is_moodle_header(table: Table, header: int) -> bool:
+    titles = table.rows[header]
+    if _is_english(titles):
+        return True
+    return sum(bool(re.search(r"\S\s*[(（]\D+[)）]", title)) for title in titles) >= 2 and bool(
+        _translated_columns(titles, table.rows[header + 1 :])
+    )
+
+
+class MoodleWorksheet(Sheet):
+    lms = "moodle"
+    file_name = "moodle-grades.csv"
+
+    def __init__(self, table: Table, header: int) -> None:
+        self._table, self._titles = table, [title.strip() for title in table.rows[header]]
+        self._rows = dict(table.body(header))
+        self._places = {squashed(title): place for place, title in enumerate(self._titles)}
+        if translated := not _is_english(self._titles) and _translated_columns(
+            self._titles, [*self._rows.values()]
+        ):
+            self._identifier, self._grade, self._maximum = translated
+        elif {"grade", "maximumgrade", "lastmodifiedgrade"} <= set(self._places):
+            self._identifier, self._grade = self._places["identifier"], self._places["grade"]
+            self._maximum = self._places["maximumgrade"]
+            self._titles = [_TITLES.get(squashed(title), title) for title in self._titles]
+        else:
+            raise RegbookError(
+                f'{table.name} lacks "Grade", "Maximum Grade" or "Last modified (grade)". In Moodle, give the '
+                "assignment points and not a scale, download the grading worksheet again, and keep its columns."
+            )
+        people = {place: self._person(place, row) for place, row in self._rows.items()}
+        self.people = {place: person for place, person in people.items() if person}
+
+    def fill(self, overview: Overview, standings: dict[Person, Standing]) -> Filled:
+        numbers = (self._rows[place][at] for at in (self._maximum, self._grade) for place in self.people)
+        mark = decimal_mark(numbers, ".")  # Moodle reads a point in every language.
+        # A changed comment would be imported. Comments are the teacher's own, and come last.
+        comments = self._places.get("feedbackcomments", len(self._titles) - 1)
+        rows, capped, locked, replaced = [self._titles], [], [], []
+        for place, person in self.people.items():
+            row = [cell if at == comments else inert(cell) for at, cell in enumerate(self._rows[place])]
+            rows.append(row)
+            if person not in standings or (score := standings[person].score) is None:
+                continue
+            if (at := self._places.get("gradecanbechanged")) is not None and squashed(row[at]) in (
+                "no",
+                "false",
+            ):
+                locked.append(person)
+                continue
+            maximum = self._maximum_of(place)
+            points = scaled(score, overview.max_score, maximum)
+            if points > maximum:
+                capped.append(person)
+                points = maximum + Decimal("0.00")
+            if row[self._grade].strip(" -") and read_points(row[self._grade]) != points:
+                replaced.append(person)
+            row[self._grade] = written(points, mark)
+        separator = self._table.separator.replace("|", ",")
+        notices = [
+            *notice_about(capped, "Cut to the maximum, since Moodle skips a grade above it"),
+            *notice_about(locked, "Locked in Moodle, so not filled in"),
+            *notice_about(replaced, "The import will replace a different grade of"),
+        ]
+        if separator != ",":
+            notices.append(
+                f"In Moodle's upload form, set the separator to {'tab' if separator.isspace() else ';'}."
+            )
+        return Filled(self._table.as_csv(rows, separator), notices)
+
+    def _person(self, place: int, row: list[str]) -> Person | None:
+        identifier = unwrapped(row[self._identifier])
+        match = _IDENTIFIER.fullmatch(identifier)
+        if filled(row) < 4:  # A note or a total.
+            return None
+        if not match:
+            raise self._table.error(
+                place, f'has the identifier "{identifier}". Download the worksheet again.'
+            )
+        self._maximum_of(place)
+        if _is_english(self._titles):
+            named = (
+                self._places.get(title) for title in ("fullname", "emailaddress", "idnumber", "username")
+            )
+            name, *keys = ("" if at is None else unwrapped(row[at]) for at in named)
+        else:  # Between the identifier and the status, unless marking is blind.
+            name, *keys = [unwrapped(cell) for cell in row[self._identifier + 1 : self._grade - 1]] or [""]
+        return Person(name or match[1], match[2], tuple(filter(None, keys)), participant=words(match[1]))
+
+    def _maximum_of(self, place: int) -> Decimal:
+        cell = self._rows[place][self._maximum]
+        if not (maximum := read_points(cell)):
+            raise self._table.error(place, f'has the maximum grade "{cell}". Make it a number such as 10.00.')
+        return maximum
+
+
+def _is_english(titles: list[str]) -> bool:
+    found = set(map(squashed, titles))
+    return "identifier" in found and bool(found & {"maximumgrade", "lastmodifiedgrade", "gradecanbechanged"})
+
+
+def _translated_columns(titles: list[str], rows: Rows) -> tuple[int, int, int] | None:
+    """Identifier, grade and maximum, by position: the maximum is alike in all rows and follows the grade."""
+    first = next(place for place, title in enumerate(titles) if title.strip())
+    rows = [row + [""] * len(titles) for row in rows if filled(row) >= 4 and row != titles]
+    prefixes = {
+        match and match[1] for match in (_IDENTIFIER.fullmatch(unwrapped(row[first])) for row in rows)
+    }
+    if len(prefixes) != 1 or None in prefixes:
+        return None
+    for place in range(len(titles) - 1 - _COLUMNS_AFTER_MAXIMUM, first + 1, -1):
+        maxima, grades = (
+            {read_points(row[place]) for row in rows},
+            [row[place - 1].strip(" -") for row in rows],
+        )
+        if (
+            len(maxima) == 1
+            and all(maxima)
+            and all(read_points(grade) is not None for grade in grades if grade)
+        ):
+            return first, place - 1, place
+    return None

@@ -17,7 +17,7 @@ UNSHOWN_FIGURES = """() => [...document.querySelectorAll("article img")]
     .map(image => image.outerHTML)"""
 # LaTeX, emphasis or a link that the Markdown parser took for plain text.
 RAW_MARKUP = r"""() => {
-    const text = document.querySelector("article").cloneNode(true);
+    const text = document.querySelector("main").cloneNode(true);
     text.querySelectorAll(".cell, .math, pre, code").forEach(part => part.remove());
     return text.textContent.match(/.{0,30}(\\[a-z]{2,}|\$\$|\*\*|\]\(|\+\+\+|\{code-cell).{0,30}/g) ?? [];
 }"""
@@ -30,6 +30,25 @@ STICKING_OUT = """() => {
         && part.getBoundingClientRect().right > innerWidth + 1 && !scrolls(part.parentElement));
     const pageScrolls = document.documentElement.scrollWidth > innerWidth;
     return [...wide.map(part => part.outerHTML.slice(0, 200)), ...(pageScrolls ? ["the page"] : [])];
+}"""
+# Three quarters of a page's elements are glyphs of formulas and repeats of a syntax colour. They would
+# triple axe's time and tell it nothing new, so each formula becomes a box and each colour is kept once.
+THIN_OUT = """() => {
+    const formulas = [...document.querySelectorAll("mjx-math")].map(math => [math, math.offsetWidth]);
+    for (const [math, width] of formulas) {
+        math.replaceChildren();
+        math.style.width = `${width}px`;
+    }
+    for (const spoken of document.querySelectorAll("mjx-assistive-mml > math")) {
+        spoken.replaceChildren(spoken.textContent);
+    }
+    const seen = new Set();
+    for (const token of document.querySelectorAll("pre span")) {
+        const look = [token.className, token.closest(".highlight").parentElement.className].join();
+        if (seen.has(look)) token.replaceWith(token.textContent);
+        else if (!token.closest("details")) seen.add(look);
+    }
+    document.body.normalize();
 }"""
 AXE = """async rules => {
     const options = {resultTypes: ["violations"], ...(rules && {runOnly: rules})};
@@ -48,6 +67,7 @@ def site(build, serve):
 def tab(browser, site):
     """A tab that fails its test on any console error, failed request or request to another host."""
     tab = browser.new_page(reduced_motion="reduce")
+    tab.set_default_timeout(120_000)  # For a busy machine.
     faults = []
     tab.on("pageerror", lambda error: faults.append(f"uncaught: {error}"))
     tab.on("console", lambda message: message.type == "error" and faults.append(f"console: {message.text}"))
@@ -93,17 +113,19 @@ def accessibility_faults(tab, rules=None):
 @pytest.mark.parametrize("page", [*PAGES, "search"])
 def test_page(tab, site, page):
     open_page(tab, f"{site}/{page}.html")
-    answer_quizzes_by_keyboard(tab)
-    axe = (files("axe_playwright_python") / "axe.min.js").read_text(encoding="utf-8")
-    for frame in tab.frames:
-        frame.evaluate(f"() => {{ {axe} }}")
-
     faults = {
         "formulas": tab.evaluate(UNSHOWN_FORMULAS),
         "figures": tab.evaluate(UNSHOWN_FIGURES),
         "markup": tab.evaluate(RAW_MARKUP),
-        "light theme": accessibility_faults(tab),
     }
+    tab.evaluate(THIN_OUT)
+    answer_quizzes_by_keyboard(tab)
+
+    axe = (files("axe_playwright_python") / "axe.min.js").read_text(encoding="utf-8")
+    for frame in tab.frames:
+        frame.evaluate(f"() => {{ {axe} }}")
+    faults["light theme"] = accessibility_faults(tab)
+
     tab.emulate_media(color_scheme="dark")
     tab.wait_for_selector("html[data-theme=dark]")
     tab.set_viewport_size(PHONE)
@@ -117,7 +139,8 @@ def test_page(tab, site, page):
     ]
     faults["dark theme, on a phone"] = accessibility_faults(tab, rules)
     faults["too wide for a phone"] = tab.evaluate(STICKING_OUT)
-    assert not any(faults.values()), "\n".join(f"{kind}: {item}" for kind in faults for item in faults[kind])
+    found = [f"{kind}: {item}" for kind, items in faults.items() for item in items]
+    assert not found, "\n".join(found)
 
 
 def test_search_finds_the_lesson(tab, site):

@@ -134,9 +134,7 @@ def _restore_lines(assignment: Assignment) -> None:
 def _title_as_solution(notebook: NotebookNode) -> None:
     """Without a title of its own, a solution could not be told from its exercises in a list of pages."""
     for cell in notebook.cells:
-        if cell.cell_type == "markdown":
-            cell.source, found = re.subn(
-                r"^# (Exercises: )?", "# Solutions: ", cell.source, count=1, flags=re.M
-            )
-            if found:
-                return
+        if cell.cell_type == "markdown" and (title := re.search(r"^# (Exercises\b)?", cell.source, re.M)):
+            opening = "# Solutions" if title[1] else "# Solutions: "
+            cell.source = cell.source[: title.start()] + opening + cell.source[title.end() :]
+            return

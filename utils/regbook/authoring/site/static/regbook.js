@@ -8,3 +8,8 @@ const observer = new ResizeObserver((entries) => {
   }
 });
 scrollers.forEach((element) => observer.observe(element));
+
+// The theme leaves the sidebar's arrows without a name for screen readers.
+for (const arrow of document.querySelectorAll(".bd-sidenav summary")) {
+  arrow.setAttribute("aria-label", `Pages under ${arrow.closest("li").querySelector("a").textContent}`);
+}

@@ -1,0 +1,83 @@
+"""The book's own assignments, through `regbook grade` and through stock nbgrader."""
+
+import csv
+import os
+import shutil
+import subprocess
+import sysconfig
+
+from nbgrader.api import Gradebook
+
+from regbook.authoring.assignment import build_assignment
+from regbook.authoring.course import Course
+from regbook.authoring.master import Role
+from regbook.locations import BOOK
+from tests.support.grading import grade, notes_of
+from tests.support.notebooks import cell, plain, save, worked
+
+ENVIRONMENT = os.environ | {"PATH": os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])}
+
+
+def run(*command, cwd=BOOK):
+    return subprocess.run(command, cwd=cwd, env=ENVIRONMENT, check=True, capture_output=True, text=True)
+
+
+def with_reversed_sign(assignment):
+    mistakes = assignment.master.cells_of("lr-test", Role.MISTAKE)
+    (wrong_code,) = [item.cell.source for item in mistakes if "lr-sign-reversed" in item.cell.source]
+    notebook = worked(assignment)
+    lines = [line for line in wrong_code.splitlines() if not line.startswith("#")]
+    cell(notebook, "lr-test-answer")["source"] += "\n" + "\n".join(lines)
+    return notebook
+
+
+def test_solution_blank_and_reversed_sign_score_as_under_nbgrader(tmp_path):
+    assignment = build_assignment(Course(BOOK), "county-logit")
+    automatic = sum(item.points for item in assignment.key.questions.values() if not item.written)
+    works = {
+        "solution": worked(assignment),
+        "blank": plain(assignment.student),
+        "sign": with_reversed_sign(assignment),
+    }
+    for student, work in works.items():
+        save(tmp_path / "class" / f"{student}.ipynb", work)
+    out = tmp_path / "out"
+
+    assert run("regbook", "grade", "county-logit", tmp_path / "class", "--out", out).stderr == ""
+    with (out / "reports/county-logit/grades.csv").open(encoding="utf-8-sig") as table:
+        scores = {row["student"]: float(row["score"]) for row in csv.DictReader(table)}
+    assert (scores["solution"], scores["blank"]) == (automatic, 0)
+    assert 0 < scores["sign"] < automatic
+    feedback = (out / "feedback/sign/county-logit/county-logit.html").read_text("utf-8")
+    assert "sign" in feedback.split("A known mistake")[1][:600]
+
+    stock = tmp_path / "stock"
+    for folder in ("source", "submitted"):
+        shutil.copytree(out / folder, stock / folder)
+    run("nbgrader", "generate_assignment", "county-logit", cwd=stock)
+    run("nbgrader", "autograde", "county-logit", cwd=stock)
+    with Gradebook(f"sqlite:///{stock / 'gradebook.db'}") as gradebook:
+        assert {row["student"]: row["score"] for row in gradebook.submission_dicts("county-logit")} == scores
+
+
+def test_every_solution_earns_its_points_in_the_sandbox(tmp_path, monkeypatch):
+    monkeypatch.chdir(BOOK)
+    for name in Course(BOOK).masters:
+        assignment = build_assignment(Course(BOOK), name)
+        standing = grade(tmp_path, {"ada": worked(assignment)}, name)["ada"]
+        lost = {key: result.message for key, result in standing.record.results.items() if result.score == 0}
+        assert (lost, notes_of(standing)) == ({}, ""), name
+
+
+def test_a_class_on_the_2020_edition_is_graded_by_its_key(tmp_path, monkeypatch, shared_counties):
+    monkeypatch.chdir(BOOK)
+    monkeypatch.setenv("REGBOOK_DATA", str(shared_counties))
+    old, new = (build_assignment(Course(BOOK), "county-logit", edition) for edition in ("2020", "2024"))
+    standings = grade(
+        tmp_path, {"a": worked(old), "b": with_reversed_sign(old), "c": worked(new)}, "county-logit"
+    )
+
+    assert standings["a"].score == sum(item.points for item in old.key.questions.values() if not item.written)
+    assert standings["b"].record.results["county-logit/lr-test"].mistake == "lr-sign-reversed"
+    assert standings["c"].score is None
+    assert "2024 county data" in notes_of(standings["c"])

@@ -6,6 +6,7 @@ import re
 import zipfile
 from dataclasses import dataclass
 
+from regbook.grading.records import Mark, Record, Standing, Student
 from tests.support.notebooks import as_bytes
 
 MOODLE_TITLES = [
@@ -135,3 +136,14 @@ def uploaded_grades(path, separator=","):
     if "ID" in titles:
         return {int(row[titles.index("ID")]): row[-1] for row in rows if row[titles.index("ID")]}
     return {int(row[0].split()[-1]): row[titles.index("Grade")] for row in rows}
+
+
+def standing(student, score, *, unmarked=False, flagged=False):
+    """A standing in an assignment of 8 points. `student` is a Student, or an id from a plain folder."""
+    record = Record(Student(student) if isinstance(student, str) else student, (), (), {})
+    marks = {"homework/q": Mark(score), "homework/essay": Mark(None if unmarked else 0)}
+    return Standing(record, {} if score is None else marks, flagged=flagged)
+
+
+def from_lms(lms, number, name):
+    return Student(f"{lms}-{number}", name, lms={lms: str(number), "name": name})

@@ -2,6 +2,7 @@
 
 import lzma
 import os
+import re
 import stat
 import unicodedata
 import zipfile
@@ -22,6 +23,7 @@ LARGEST_DOWNLOAD = 20 * 1024 * MEGABYTE
 
 _CLUTTER = {"__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", ".ipynb_checkpoints", "__pycache__"}
 _CLUTTER |= {".git", ".gitignore", ".gitkeep", ".venv", ".vscode", ".idea"}
+OUTSIDE = "points outside the zip"
 _LINK = "is a link or a special file, and was not opened"
 _TOO_LARGE = f"is larger than {LARGEST_FILE // MEGABYTE} MB, and was not opened"
 _ENCRYPTED_FLAG, _UTF8_FLAG = 0x1, 0x800
@@ -118,10 +120,11 @@ def _zip_entry(archive: zipfile.ZipFile, member: zipfile.ZipInfo, label: str) ->
             name = name.encode("cp437").decode()
     name = _composed(name).replace("\\", "/")
     parts = tuple(part for part in name.split("/") if part not in ("", "."))
+    is_outside = ".." in parts or re.match(r"/|[A-Za-z]:/", name)
     if name.endswith("/"):
-        return Entry(() if ".." in parts else parts)
-    if ".." in parts:
-        return Entry(parts, problem="points outside the zip, and was not opened")
+        return Entry(() if is_outside else parts)
+    if is_outside:
+        return Entry((name,), problem=OUTSIDE)
     if stat.S_ISLNK(member.external_attr >> 16):
         return Entry(parts, problem=_LINK)
     if member.flag_bits & _ENCRYPTED_FLAG:

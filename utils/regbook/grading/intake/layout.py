@@ -7,11 +7,17 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 
 from regbook.grading.intake.canvas import canvas_hand_ins
-from regbook.grading.intake.entries import ZIP_ERRORS, Entry, zip_entries
+from regbook.grading.intake.entries import OUTSIDE, ZIP_ERRORS, Entry, zip_entries
 from regbook.grading.intake.hand_in import HandIn
 from regbook.grading.intake.moodle import is_moodle_name, moodle_hand_ins
 from regbook.grading.intake.names import is_title, stem, without_copy_mark
-from regbook.grading.intake.plain import is_nbgrader_layout, is_work, nbgrader_hand_ins, owner, plain_hand_ins
+from regbook.grading.intake.plain import (
+    is_nbgrader_layout,
+    is_notebook,
+    nbgrader_hand_ins,
+    owner,
+    plain_hand_ins,
+)
 
 
 @dataclass
@@ -26,11 +32,12 @@ class Download:
     notices: list[str] = field(default_factory=list)
 
     def sort_out(self, entries: list[Entry], folder_name: str) -> None:
-        from_lms, rest = _lms_hand_ins(entries)
+        self._disown([entry for entry in entries if entry.problem == OUTSIDE], f"it {OUTSIDE}")
+        from_lms, rest = _lms_hand_ins([entry for entry in entries if entry.problem != OUTSIDE])
         self.hand_ins += from_lms
         rest = self._open_inner_downloads(rest)
-        if len(from_lms) > len({owner(entry) for entry in rest}):
-            self._disown(rest, "the LMS did not name it")
+        if len(from_lms) > len({owner(entry) for entry in rest if is_notebook(entry)}):
+            self._disown(rest, "the LMS did not name it. If it is work, grade it by itself")
         elif wrapper := self._wrapper(rest, folder_name):
             self._disown(
                 [entry for entry in rest if entry.parts[0] != wrapper], f"it lies outside `{wrapper}`"
@@ -41,7 +48,7 @@ class Download:
         else:
             hand_ins, rest = plain_hand_ins(rest, self.origin)
             self.hand_ins += hand_ins
-            self._disown(rest, "it is no notebook, and has no student's name")
+            self._disown(rest, "it is no notebook, and no student has its name")
 
     def _sort_out_nbgrader(self, entries: list[Entry], folder_name: str) -> None:
         hand_ins, rest = nbgrader_hand_ins(entries, self.titles[0])
@@ -81,13 +88,14 @@ class Download:
 
     def _wrapper(self, entries: list[Entry], folder_name: str) -> str | None:
         """The folder that holds the whole class, if there is one. A lone student's folder is none."""
-        tops = {entry.parts[0] for entry in entries if not entry.is_loose or is_work(entry)}
+        work = [e for e in entries if is_notebook(e) or (not e.is_loose and e.name.lower().endswith(".zip"))]
+        tops = {entry.parts[0] for entry in work}
         if "submitted" in tops and tops & {"source", "release"}:  # An nbgrader course.
             return "submitted"
         if len(tops) != 1:
             return None
         (top,) = tops
-        inside = [entry for entry in _inside(entries, top) if entry.is_file and is_work(entry)]
+        inside = _inside(work, top)
         owners = {without_copy_mark(owner(entry)) for entry in inside}
         people = {name for name in owners if not is_title(name, self.titles)}
         has_assignment_folder = any(entry.parts[:-1][:1] == self.titles[:1] for entry in inside)
@@ -95,7 +103,8 @@ class Download:
             return None
         is_named_like_one = is_title(top, self.titles) or top == stem(folder_name)
         holds_class = len(people) >= (1 if is_named_like_one else 2)
-        return top if holds_class or self._wrapper(inside, top) else None
+        holds_download = len(inside) == 1 and self._zipped_class(inside[0])
+        return top if holds_class or holds_download or self._wrapper(inside, top) else None
 
     def _disown(self, entries: list[Entry], reason: str) -> None:
         for entry in entries:

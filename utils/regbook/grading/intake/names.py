@@ -38,7 +38,10 @@ def is_title(name: str, titles: Iterable[str]) -> bool:
     own_words = {word for title in titles for word in _words(title)}
     words = _words(name)
     is_initial = len(words) == 1 and len(words[0]) == 1 and words[0] not in own_words
-    return bool(words) and not is_initial and all(w in own_words or _TITLE_WORDS.fullmatch(w) for w in words)
+    has_student_number = any(not re.fullmatch(r"20\d\d", number) for number in re.findall(r"\d{4,}", name))
+    if not words or is_initial or has_student_number:
+        return False
+    return all(word in own_words or _TITLE_WORDS.fullmatch(word) for word in words)
 
 
 def safe_id(name: str) -> str:

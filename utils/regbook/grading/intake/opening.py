@@ -48,8 +48,8 @@ def open_submissions(paths: Iterable[Path], folder: Folder) -> Iterator[Intake]:
         is_own_output = folder.root / "submitted" in places and folder.students()
         if places and len(empty) == len(downloads) and not is_own_output:
             raise RegbookError(
-                f"Found no submission for {folder.assignment} in {', '.join(map(str, places))}. Give a Canvas "
-                "or Moodle zip, a notebook, or a folder of STUDENT.ipynb files or STUDENT/ folders."
+                f"Found no submission for {folder.assignment} in {', '.join(map(str, places))}. Give a "
+                "Canvas or Moodle zip, a notebook, or a folder of STUDENT.ipynb files or STUDENT/ folders."
             )
         if folder.root not in places:
             notices += [f"{label} holds no new submission for {folder.assignment}." for label in empty]
@@ -59,7 +59,7 @@ def open_submissions(paths: Iterable[Path], folder: Folder) -> Iterator[Intake]:
 
 
 def _listings(places: list[Path], folder: Folder, stack: ExitStack) -> Iterator[tuple[Path, list[Entry]]]:
-    """Single files count as part of their folder, so that `class/*.ipynb` and `class` give the same students."""
+    """Single files count as part of their folder, so that `class/*.ipynb` gives the students of `class`."""
     single_files: dict[Path, list[Entry]] = defaultdict(list)
     for place in places:
         if place.is_dir():

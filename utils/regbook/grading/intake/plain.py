@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from pathlib import PurePosixPath
 
 from regbook.grading.intake.entries import Entry
 from regbook.grading.intake.hand_in import HandIn
@@ -17,11 +18,16 @@ def owner(entry: Entry) -> str:
     return stem(entry.parts[0]) if entry.is_loose else entry.parts[0]
 
 
-def is_work(entry: Entry) -> bool:
-    name = entry.parts[-1]
-    if is_notebook_name(name) or _INSTEAD_OF_A_NOTEBOOK.search(name):
+def is_notebook(entry: Entry) -> bool:
+    """By its name, or else by its first bytes."""
+    if is_notebook_name(entry.name):
         return entry.is_file
-    return bool(entry.read and _NOTEBOOK_START.match(entry.read()))
+    could_be_one = PurePosixPath(entry.name).suffix.lower() in ("", ".txt", ".json")
+    return bool(could_be_one and entry.read and _NOTEBOOK_START.match(entry.read()))
+
+
+def is_work(entry: Entry) -> bool:
+    return is_notebook(entry) or (entry.is_file and bool(_INSTEAD_OF_A_NOTEBOOK.search(entry.name)))
 
 
 def plain_hand_ins(entries: list[Entry], origin: str) -> tuple[list[HandIn], list[Entry]]:
@@ -31,7 +37,7 @@ def plain_hand_ins(entries: list[Entry], origin: str) -> tuple[list[HandIn], lis
         by_owner[owner(entry)].append(entry)
     hand_ins, rest = [], []
     for name, owned in by_owner.items():
-        if name == ".." or not any(not entry.is_loose or entry.problem or is_work(entry) for entry in owned):
+        if not any(not entry.is_loose or _is_lone_hand_in(entry) for entry in owned):
             rest += owned
             continue
         hand_ins.append(HandIn(name, origin=origin))
@@ -39,6 +45,11 @@ def plain_hand_ins(entries: list[Entry], origin: str) -> tuple[list[HandIn], lis
             hand_ins[-1].add(entry, entry.name if entry.is_loose else entry.below().name)
     _flag_copies(hand_ins)
     return hand_ins, rest
+
+
+def _is_lone_hand_in(entry: Entry) -> bool:
+    """A link in place of a student's folder has no suffix."""
+    return is_work(entry) or (bool(entry.problem) and "." not in entry.name)
 
 
 def _flag_copies(hand_ins: list[HandIn]) -> None:

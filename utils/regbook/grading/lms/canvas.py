@@ -14,7 +14,7 @@ from regbook.grading.records import Overview, Standing
 _NAMES = ("Student", "LastName", "FirstName")
 _KEYS = ("SIS User ID", "SIS Login ID", "Integration ID")
 _LEADING = (*_NAMES, "ID", *_KEYS, "Root Account", "Section")  # In the order that the import needs.
-_ASSIGNMENT = re.compile(r"(?P<title>.*?)[\s_]*\((?P<id>\d+)\)", re.DOTALL)
+_ASSIGNMENT = re.compile(r"(?P<title>.*?)[\s_]*[(（](?P<id>\d+)[)）]", re.DOTALL)
 _TEST_STUDENT = ("studenttest", "teststudent")
 
 
@@ -27,6 +27,15 @@ class Column:
     @property
     def heading(self) -> str:
         return f"{self.title} ({self.id})"
+
+
+@dataclass(frozen=True)
+class History:
+    """The ids of columns in earlier exports."""
+
+    chosen: str | None = None
+    filled: str | None = None
+    filled_by_others: Collection[str] = ()  # By the grading folder's other assignments.
 
 
 def is_canvas_header(table: Table, header: int) -> bool:
@@ -49,7 +58,7 @@ class CanvasGradebook(Sheet):
         points = next(filter(_is_points_row, self._rows.values()), None)
         if points is None:
             raise RegbookError(
-                f'{table.name} has no "Points Possible" row, so grades cannot be scaled. Export it from Canvas again.'
+                f'{table.name} has no "Points Possible" row to scale grades by. Export it from Canvas again.'
             )
         self._points = points
         matches = enumerate(_ASSIGNMENT.fullmatch(cell.strip()) for cell in table.rows[header])
@@ -66,8 +75,7 @@ class CanvasGradebook(Sheet):
         people = {place: self._person(place, row) for place, row in self._rows.items() if row is not points}
         self.people = {place: person for place, person in people.items() if person}
         self.chosen: Column | None = None
-        self._remembered: str | None = None
-        self._used_by_others: Collection[str] = ()
+        self._history = History()
 
     def choose(self, wanted: str) -> None:
         """Take the column with this id or title."""
@@ -78,12 +86,11 @@ class CanvasGradebook(Sheet):
             )
         self.chosen = found[0]
 
-    def recall(self, remembered: str | None, used_by_others: Collection[str]) -> None:
-        """Learn which columns this assignment and the course's other ones were exported to before."""
-        self._remembered, self._used_by_others = remembered, used_by_others
+    def recall(self, history: History) -> None:
+        self._history = history
 
     def fill(self, overview: Overview, standings: dict[Person, Standing]) -> Filled:
-        if (column := self._column(overview)) is None:
+        if (column := self._column(overview, standings)) is None:
             return Filled(
                 None,
                 [
@@ -128,16 +135,24 @@ class CanvasGradebook(Sheet):
         separator = ";" if self._table.separator == ";" else ","  # Canvas knows no other.
         return Filled(self._table.as_csv(rows, separator), notices, column.id)
 
-    def _column(self, overview: Overview) -> Column | None:
+    def _column(self, overview: Overview, standings: dict[Person, Standing]) -> Column | None:
         """Never by likeness: "Inference quiz" is not `inference`."""
         if self.chosen:
             return self.chosen
-        if self._remembered:
-            found = [column for column in self._columns if column.id == self._remembered]
-        else:
-            found = self._titled([overview.name, overview.title]) or self._columns
-            found = [] if found[0].id in self._used_by_others else found
-        return found[0] if len(found) == 1 else None
+        if self._history.chosen:
+            return next((column for column in self._columns if column.id == self._history.chosen), None)
+        titled = self._titled([overview.name, overview.title])
+        column, *rivals = titled or self._columns
+        if rivals or column.id in self._history.filled_by_others:
+            return None
+        if titled or column.id == self._history.filled:
+            return column
+        # The gradebook's only column, unless its number or its grades show it to be another assignment's.
+        ours, theirs = ({*map(int, re.findall(r"\d+", text))} for text in (overview.name, column.title))
+        cells = [self._rows[place][column.place] for place, one in self.people.items() if one in standings]
+        grades = sum(read_points(cell) is not None for cell in cells)
+        is_graded_already = grades > max(2, len(cells) / 2)
+        return None if is_graded_already or (ours and theirs and ours.isdisjoint(theirs)) else column
 
     def _titled(self, titles: list[str]) -> list[Column]:
         wanted = set(map(_title_key, titles))

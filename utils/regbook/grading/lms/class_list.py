@@ -123,7 +123,7 @@ class ClassList(Sheet):
         first = next(cell for cell in row if cell.strip())
         is_set_apart = place - 1 != self._header and not filled(self._table.rows[place - 1])
         is_note = is_set_apart and filled(row) == 1 and len(first.split()) > 2
-        if is_note or _NO_STUDENT.fullmatch(squashed(first)) or not (keys or name):
+        if is_note or _NO_STUDENT.fullmatch(squashed(first)) or not squashed("".join([name, *keys])):
             return None
         return Person(name, keys=tuple(read_number(key) or key for key in keys))
 

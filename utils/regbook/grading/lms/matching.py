@@ -19,7 +19,7 @@ class Matching:
 
 def match(sheet: Sheet, standings: list[Standing]) -> Matching:
     people = list(dict.fromkeys(sheet.people.values()))
-    index, matching = _Index(sheet.lms, people), Matching()
+    index, matching = _Index(sheet, people), Matching()
     claims: dict[Person, list[Standing]] = defaultdict(list)
     in_doubt: dict[str, None] = {}
     anonymous = 0
@@ -46,23 +46,25 @@ def match(sheet: Sheet, standings: list[Standing]) -> Matching:
             "Not filled in, since a submission fits several rows of the roster, or a row fits several "
             f"submissions: {listed(list(in_doubt))}. Enter these grades by hand."
         )
-    if anonymous:  # Any of the others could be one of them.
+    if anonymous:
         matching.notices.append(
-            f"Anonymous Canvas submissions ({anonymous}) cannot be joined to the roster. Once Canvas shows names, "
-            "download the submissions again and grade them: your marks are kept."
+            f"Anonymous Canvas submissions ({anonymous}) cannot be joined to the roster. Once Canvas shows "
+            "names, download the submissions again and grade them: your marks are kept."
         )
-    else:
+    if claims or not anonymous:  # Otherwise anybody could be one of the anonymous.
         absent = (person for person in people if person not in claims and not person.is_test_student)
         matching.without_submission = [person.label for person in absent]
     return matching
 
 
 class _Index:
-    def __init__(self, lms: str, people: Iterable[Person]) -> None:
-        self._lms = lms
+    def __init__(self, sheet: Sheet, people: Iterable[Person]) -> None:
+        self._lms, self._groups = sheet.lms, sheet.groups
         self._people: dict[tuple[str, str], list[Person]] = defaultdict(list)
         for person in people:
-            keys = {key.casefold() for key in person.keys} | ({person.number} if lms == "canvas" else set())
+            keys = {key.casefold() for key in person.keys} | (
+                {person.number} if sheet.lms == "canvas" else set()
+            )
             entries = {("number", person.number)} | {("key", key) for key in keys}
             entries |= {("loose key", _loose(key)) for key in keys}
             entries |= {("name", spelling) for spelling in _spellings(person.name)}
@@ -73,9 +75,8 @@ class _Index:
     def find(self, student: Student) -> list[Person]:
         name = student.lms.get("name", student.id)
         if self._lms in student.lms:
-            found = self._get("number", student.lms[self._lms])
-            # The download of a group assignment holds the groups' numbers, which can equal a participant's.
-            return [person for person in found if self._lms == "canvas" or _may_be_called(person, name)]
+            # Moodle's download of group work holds the groups' numbers, which can equal a participant's.
+            return [] if squashed(name) in self._groups else self._get("number", student.lms[self._lms])
         by_name = self._get("name", squashed(name))
         if "canvas" in student.lms and not self._lms:
             # A class list's ids are Canvas's only if the names agree.
@@ -83,7 +84,10 @@ class _Index:
             return [person for person in by_id if _may_be_called(person, name)] or by_name
         if student.lms.keys() & {"canvas", "canvas_anonymous", "moodle"}:
             return by_name
-        return self._get("key", name.casefold()) or self._get("loose key", _loose(name.casefold())) or by_name
+        key = name.casefold()
+        # One user name at two domains is two people.
+        loosely = self._get("key" if "@" in key else "loose key", _loose(key))
+        return self._get("key", key) or loosely or by_name
 
     def _get(self, kind: str, value: str) -> list[Person]:
         return self._people.get((kind, value), [])
@@ -102,13 +106,8 @@ def _spellings(name: str) -> set[str]:
 
 def _may_be_called(person: Person, name: str) -> bool:
     own = words(person.name).split()
-    is_blind = bool(person.participant) and person.participant in (words(name), words(person.name))
     is_unnamed = not own or person.name in person.keys
-    return (
-        is_blind
-        or is_unnamed
-        or any(word in squashed(name) for word in own if len(word) > 1 or len(own) == 1)
-    )
+    return is_unnamed or any(word in squashed(name) for word in own if len(word) > 1 or len(own) == 1)
 
 
 def _label(student: Student) -> str:

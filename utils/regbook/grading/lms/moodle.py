@@ -6,11 +6,12 @@ from decimal import Decimal
 from regbook.errors import RegbookError
 from regbook.grading.lms.numbers import decimal_mark, read_points, scaled, written
 from regbook.grading.lms.roster import Filled, Person, Sheet, notice_about
-from regbook.grading.lms.table import Rows, Table, filled, inert, squashed, unwrapped, words
+from regbook.grading.lms.table import Rows, Table, filled, inert, squashed, unwrapped
 from regbook.grading.records import Overview, Standing
 
 _IDENTIFIER = re.compile(r"([^\W\d]\D*?)\s*(\d+)")
 _COLUMNS_AFTER_MAXIMUM = 3  # "Grade can be changed" and the two times.
+_FEWEST_CELLS = 4  # A row with fewer is a note or a total.
 # The import finds its columns by these exact titles.
 _TITLES = {squashed(title): title for title in ("Identifier", "Grade", "Last modified (grade)")}
 
@@ -19,9 +20,10 @@ def is_moodle_header(table: Table, header: int) -> bool:
     titles = table.rows[header]
     if _is_english(titles):
         return True
-    return sum(bool(re.search(r"\S\s*[(（]\D+[)）]", title)) for title in titles) >= 2 and bool(
-        _translated_columns(titles, table.rows[header + 1 :])
-    )
+    # In other languages: two titles like "Last modified (grade)", and a column like "Participant 5201".
+    if sum(bool(re.search(r"\S\s*[(（]\D+[)）]", title)) for title in titles) < 2:
+        return False
+    return _identifier_column(titles, table.rows[header + 1 :]) is not None
 
 
 class MoodleWorksheet(Sheet):
@@ -42,11 +44,15 @@ class MoodleWorksheet(Sheet):
             self._titles = [_TITLES.get(squashed(title), title) for title in self._titles]
         else:
             raise RegbookError(
-                f'{table.name} lacks "Grade", "Maximum Grade" or "Last modified (grade)". In Moodle, give the '
-                "assignment points and not a scale, download the grading worksheet again, and keep its columns."
+                f'In {table.name}, "Grade", "Maximum Grade" or "Last modified (grade)" cannot be found. In '
+                "Moodle, give the assignment points and not a scale, download its worksheet again, and keep "
+                "the columns in their order."
             )
         people = {place: self._person(place, row) for place, row in self._rows.items()}
         self.people = {place: person for place, person in people.items() if person}
+        group = self._places.get("group", self._grade - 1)
+        self.groups = frozenset(squashed(self._rows[place][group]) for place in self.people) - {""}
+        self.groups -= {squashed(person.name) for person in self.people.values()}
 
     def fill(self, overview: Overview, standings: dict[Person, Standing]) -> Filled:
         numbers = (self._rows[place][at] for at in (self._maximum, self._grade) for place in self.people)
@@ -79,6 +85,8 @@ class MoodleWorksheet(Sheet):
             *notice_about(locked, "Locked in Moodle, so not filled in"),
             *notice_about(replaced, "The import will replace a different grade of"),
         ]
+        if self._table.is_encoding_assumed:
+            notices.append("The worksheet was not saved as UTF-8. Check accents in its comments and titles.")
         if separator != ",":
             notices.append(
                 f"In Moodle's upload form, set the separator to {'tab' if separator.isspace() else ';'}."
@@ -88,7 +96,7 @@ class MoodleWorksheet(Sheet):
     def _person(self, place: int, row: list[str]) -> Person | None:
         identifier = unwrapped(row[self._identifier])
         match = _IDENTIFIER.fullmatch(identifier)
-        if filled(row) < 4:  # A note or a total.
+        if filled(row) < _FEWEST_CELLS:
             return None
         if not match:
             raise self._table.error(
@@ -102,7 +110,7 @@ class MoodleWorksheet(Sheet):
             name, *keys = ("" if at is None else unwrapped(row[at]) for at in named)
         else:  # Between the identifier and the status, unless marking is blind.
             name, *keys = [unwrapped(cell) for cell in row[self._identifier + 1 : self._grade - 1]] or [""]
-        return Person(name or match[1], match[2], tuple(filter(None, keys)), participant=words(match[1]))
+        return Person(name or match[1], match[2], tuple(filter(None, keys)))
 
     def _maximum_of(self, place: int) -> Decimal:
         cell = self._rows[place][self._maximum]
@@ -116,24 +124,30 @@ def _is_english(titles: list[str]) -> bool:
     return "identifier" in found and bool(found & {"maximumgrade", "lastmodifiedgrade", "gradecanbechanged"})
 
 
+def _students_rows(titles: list[str], rows: Rows) -> Rows:
+    return [row + [""] * len(titles) for row in rows if filled(row) >= _FEWEST_CELLS and row != titles]
+
+
+def _identifier_column(titles: list[str], rows: Rows) -> int | None:
+    rows = _students_rows(titles, rows)
+    for place in range(len(titles)):
+        matches = (_IDENTIFIER.fullmatch(unwrapped(row[place])) for row in rows)
+        prefixes = {match[1] if match else "" for match in matches}
+        # A word, and not the start of a student number such as "S001" or "ab123".
+        if len(prefixes) == 1 and not re.fullmatch(r"[A-Za-z]{0,4}\W?", prefixes.pop()):
+            return place
+    return None
+
+
 def _translated_columns(titles: list[str], rows: Rows) -> tuple[int, int, int] | None:
     """Identifier, grade and maximum, by position: the maximum is alike in all rows and follows the grade."""
-    first = next(place for place, title in enumerate(titles) if title.strip())
-    rows = [row + [""] * len(titles) for row in rows if filled(row) >= 4 and row != titles]
-    prefixes = {
-        match and match[1] for match in (_IDENTIFIER.fullmatch(unwrapped(row[first])) for row in rows)
-    }
-    if len(prefixes) != 1 or None in prefixes:
+    first = next(place for place, title in enumerate(titles) if title)
+    if _identifier_column(titles, rows) != first:
         return None
+    rows = _students_rows(titles, rows)
     for place in range(len(titles) - 1 - _COLUMNS_AFTER_MAXIMUM, first + 1, -1):
-        maxima, grades = (
-            {read_points(row[place]) for row in rows},
-            [row[place - 1].strip(" -") for row in rows],
-        )
-        if (
-            len(maxima) == 1
-            and all(maxima)
-            and all(read_points(grade) is not None for grade in grades if grade)
-        ):
+        maxima = {read_points(row[place]) for row in rows}
+        texts = sum(bool(row[place - 1].strip(" -")) and read_points(row[place - 1]) is None for row in rows)
+        if len(maxima) == 1 and all(maxima) and 2 * texts < len(rows):
             return first, place - 1, place
     return None

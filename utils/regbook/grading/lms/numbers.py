@@ -1,6 +1,7 @@
 """Points and ids as LMSs and spreadsheets write them in different countries."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from decimal import ROUND_HALF_UP, Decimal
 
@@ -14,7 +15,7 @@ _ID = re.compile(rf"({_GROUPED}|\d+)(?:[.,]0+)?")
 
 def read_points(cell: str) -> Decimal | None:
     """None for anything else, and for `1,000`, which is a thousand in one country and one in the next."""
-    text = unwrapped(cell).removeprefix("+")
+    text = unicodedata.normalize("NFKC", unwrapped(cell)).removeprefix("+")
     if _AMBIGUOUS.fullmatch(text) or not (match := _POINTS.fullmatch(text)):
         return None
     return Decimal(re.sub(r"\D", "", match["whole"]) + "." + (match["fraction"] or "0"))

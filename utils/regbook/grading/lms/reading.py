@@ -44,8 +44,8 @@ def _recognise(name: str, content: bytes) -> Sheet:
             return MoodleWorksheet(table, header)
     if not (lists := [row for row in rows if is_class_list_header(*row)]):
         raise RegbookError(
-            f"{name} is no Canvas gradebook, Moodle grading worksheet or class list. A class list is a CSV or "
-            'xlsx file with a column headed "id", "student", "name", "username" or "email".'
+            f"{name} is no Canvas gradebook, Moodle grading worksheet or class list. A class list is a CSV "
+            'or xlsx file with a column headed "id", "student", "name", "username" or "email".'
         )
     # The widest, since a title such as "Students" can pass for a header too.
     table, header = max(lists, key=lambda found: filled(found[0].rows[found[1]]))

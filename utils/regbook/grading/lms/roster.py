@@ -18,11 +18,10 @@ class Person:
     number: str = ""  # Canvas's user id or Moodle's participant id.
     keys: tuple[str, ...] = ()  # Student numbers, logins and addresses.
     is_test_student: bool = False
-    participant: str = ""  # Moodle's word for it, which is everybody's name under blind marking.
 
     @property
     def label(self) -> str:
-        key = self.number or next(iter(self.keys), "")
+        key = self.number or min(self.keys, key=lambda key: "@" in key, default="")
         return f"{self.name} ({key})" if self.name and key and key != self.name else self.name or key
 
 
@@ -37,6 +36,7 @@ class Sheet(ABC):
     lms = ""  # The key in `Student.lms` of this roster's numbers.
     file_name: str
     people: dict[int, Person]  # By the place of their row.
+    groups: frozenset[str] = frozenset()  # Their names, squashed.
 
     @abstractmethod
     def fill(self, overview: Overview, standings: dict[Person, Standing]) -> Filled:

@@ -7,15 +7,17 @@ import re
 import unicodedata
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
 from zipfile import BadZipFile
 
-import openpyxl
 from bs4 import UnicodeDammit
 
 from regbook.errors import RegbookError
 from regbook.grading.spreadsheet import as_text
+
+if TYPE_CHECKING:
+    from openpyxl import Workbook
 
 Rows = list[list[str]]
 _NUMBER_OR_DASH = re.compile(r"[-+]?[\d.,]*%?")
@@ -30,6 +32,7 @@ class Table:
     line_end: str = "\r\n"
     sheet: str | None = None  # Of a workbook.
     flaw: str = ""  # Why the rows stop before the end of the file.
+    is_encoding_assumed: bool = False
 
     def error(self, row: int, problem: str) -> RegbookError:
         return RegbookError(f"In {self.name}, row {row + 1} {problem}")
@@ -102,10 +105,15 @@ def tables(name: str, content: bytes) -> list[Table]:
     text = re.sub(r'\A"?sep=.?"?[\r\n]+', "", decoded.unicode_markup or "").rstrip("\x1a\0")
     # The result is UTF-8, which Excel recognises only by this mark.
     has_bom = content.startswith(codecs.BOM_UTF8) or decoded.original_encoding != "utf-8"
-    return [_split(name, text, separator, has_bom) for separator in ",;\t|"]
+    is_assumed = not str(decoded.original_encoding).startswith("utf")
+    line_end = "\r\n" if "\r\n" in text else "\n"
+    blank = Table(name, [], has_bom=has_bom, line_end=line_end, is_encoding_assumed=is_assumed)
+    return [_split(text, separator, blank) for separator in ",;\t|"]
 
 
-def open_workbook(name: str, content: bytes, *, data_only: bool) -> openpyxl.Workbook:
+def open_workbook(name: str, content: bytes, *, data_only: bool) -> "Workbook":
+    import openpyxl  # Slow to import, and most rosters are CSV.
+
     try:
         with warnings.catch_warnings(action="ignore"):  # About styles and extensions that it drops.
             return openpyxl.load_workbook(io.BytesIO(content), data_only=data_only)
@@ -115,7 +123,7 @@ def open_workbook(name: str, content: bytes, *, data_only: bool) -> openpyxl.Wor
         ) from None
 
 
-def _split(name: str, text: str, separator: str, has_bom: bool) -> Table:
+def _split(text: str, separator: str, blank: Table) -> Table:
     rows, flaw = [], ""
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))  # Moodle's sheet holds whole text entries.
     try:
@@ -125,7 +133,7 @@ def _split(name: str, text: str, separator: str, has_bom: bool) -> Table:
             rows.append(row)
     except csv.Error as error:
         flaw = str(error)
-    return Table(name, rows, separator, has_bom, "\r\n" if "\r\n" in text else "\n", flaw=flaw)
+    return replace(blank, rows=rows, separator=separator, flaw=flaw)
 
 
 def _shown(cell: Any) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 
 from regbook.files import write_atomically
 from regbook.grading.folder import Folder, read_document, write_document
-from regbook.grading.lms.canvas import CanvasGradebook
+from regbook.grading.lms.canvas import CanvasGradebook, History
 from regbook.grading.lms.feedback_zip import write_feedback_zip
 from regbook.grading.lms.matching import match
 from regbook.grading.lms.reading import read_roster
@@ -40,8 +40,8 @@ def write_lms_files(
         roster = read_roster(kept)
         if isinstance(roster.sheet, CanvasGradebook):
             export.notices.append(
-                f"The roster is {memory.get('given', 'the last one given')}. If this assignment's grades were "
-                "changed in Canvas since, export the gradebook again and give it with --roster."
+                f"The roster is {memory.get('given', 'the last one given')}. If this assignment's grades "
+                "were changed in Canvas since, export the gradebook again and give it with --roster."
             )
     if roster:
         _write_roster(folder, overview, standings, roster, memory, export)
@@ -63,7 +63,11 @@ def _write_roster(
     export.notices += matching.notices
     _remove_earlier_files(folder, memory.pop("written", {}), roster)
     if isinstance(sheet, CanvasGradebook):
-        sheet.recall(memory.get("column"), _columns_of_other_assignments(folder))
+        if sheet.chosen:
+            memory["chosen"] = sheet.chosen.id
+        sheet.recall(
+            History(memory.get("chosen"), memory.get("column"), _columns_of_other_assignments(folder))
+        )
 
     content = None
     if not overview.max_score:

@@ -101,3 +101,10 @@ def test_an_only_column_that_is_full_of_grades_is_filled_only_if_they_are_ours(t
         for grade in ("", "5")
     )
     assert [len(export(graded, roster).files) for roster in (full, empty, full)] == [0, 1, 1]
+
+
+@pytest.mark.parametrize("date", ["Aug 50", "08. Mai", "8-May", "01.08.1950", "1950-08-01 00:00:00"])
+def test_a_grade_that_excel_made_a_date_is_not_uploaded(tmp_path, export, date):
+    result = export(GRADED, canvas_gradebook(tmp_path / "in.csv", [*ADA, Enrolled("B", "Li", 2, grade=date)]))
+    assert result.files == []
+    assert date in result.notices[0]

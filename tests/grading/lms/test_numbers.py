@@ -25,3 +25,7 @@ def test_scaling_keeps_the_share_and_full_marks(share, out_of, maximum):
 
 def test_a_half_rounds_up():
     assert scaled(1, 8, Decimal(1)) == Decimal("0.13")
+
+
+def test_excels_scientific_format():
+    assert read_points("1.25E+01") == Decimal("12.5")

@@ -92,7 +92,8 @@ def _is_zipped_download(path: Path) -> bool:
 
 
 def _is_own_output(folder: Folder, path: Path) -> bool:
-    if path == folder.root or os.path.lexists(path / ".regbook.lock"):
+    is_grading_folder = all(os.path.lexists(path / name) for name in (".regbook.lock", "regbook"))
+    if path == folder.root or is_grading_folder:
         return True
     if path.parent == folder.root:
         return path.name in _GRADING_OUTPUT

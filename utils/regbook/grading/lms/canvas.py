@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from regbook.errors import RegbookError
-from regbook.grading.lms.numbers import decimal_mark, read_number, read_points, scaled, written
+from regbook.grading.lms.numbers import decimal_mark, is_date, read_number, read_points, scaled, written
 from regbook.grading.lms.roster import Filled, Person, Sheet, notice_about
 from regbook.grading.lms.table import Table, filled, inert, squashed, unwrapped
 from regbook.grading.records import Overview, Standing
@@ -124,6 +124,9 @@ class CanvasGradebook(Sheet):
                 else:
                     replaced += [person] if grade and read_points(grade) != points else []
                     grade = written(points, mark)
+            if is_date(grade):
+                problem = f'a spreadsheet has turned the grade of {person.label} into the date "{grade}"'
+                return Filled(None, [f"No Canvas file was written: {problem}. Export the gradebook again."])
             cells = {name: inert(self._rows[place][at].strip()) for name, at in self._leading.items()}
             cells["ID"] = person.number
             rows.append([*(cells.get(name, "") for name in leading), inert(grade)])

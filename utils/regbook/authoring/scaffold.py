@@ -31,7 +31,7 @@ def copy_course(target: Path) -> None:
 
 
 def add_assignment(course: Course, name: str) -> tuple[Path, Path]:
-    """The new master and its example data. Neither git nor the site gets the master until its author says so."""
+    """The new master and its example data. By default, neither git nor the site gets the master."""
     if not re.fullmatch(r"[A-Za-z0-9][\w-]*", name, flags=re.ASCII):
         raise RegbookError(
             "Name an assignment with letters, digits, hyphens and underscores, as in `week-3`."

@@ -28,24 +28,38 @@ roster_option = click.option(
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="The Canvas gradebook, Moodle worksheet or class list to fill in.  [default: the last one given]",
 )
+column_option = click.option(
+    "--column",
+    metavar="TITLE",
+    help="The assignment's column in a Canvas gradebook, by title or id. Needed once, if at all.",
+)
 
 
 @click.command()
 @click.argument("assignment")
 @out_option
 @roster_option
-def export(assignment: str, out: Path, roster: Path | None) -> None:
+@column_option
+def export(assignment: str, out: Path, roster: Path | None, column: str | None) -> None:
     """Rewrite the feedback, the class report and the LMS files from the gradebook.
 
     Run it after marking. It runs no student's code.
     """
-    from regbook.grading.lms import read_roster
     from regbook.grading.place import graded_folder
 
     folder = graded_folder(out, assignment)
-    class_list = read_roster(roster) if roster else None
+    class_list = given_roster(roster, column)
     with folder.locked():
         export_and_tell(folder, class_list, rewrite_feedback=True)
+
+
+def given_roster(roster: Path | None, column: str | None) -> "Roster | None":
+    """What --roster and --column say."""
+    from regbook.grading.lms import read_roster
+
+    if column and not roster:
+        raise click.UsageError("--column names a column of the Canvas gradebook. Give that with --roster.")
+    return read_roster(roster, column) if roster else None
 
 
 def export_and_tell(folder: "Folder", roster: "Roster | None", *, rewrite_feedback: bool) -> None:

@@ -74,6 +74,9 @@ def serve(root: Path, assignment: str | None, announce: Callable[[str], None]) -
         tornado_settings={"headers": {"Content-Security-Policy": _POLICY}},
     )
     server.config.IdentityProvider.token = token
+    # The formgrader would tie the login to the first page's path.
+    server.config.IdentityProvider.cookie_options = {"path": "/", "samesite": "Lax"}
+    server.config.Exchange.root = str(root)  # Unused, but every page would complain of a missing one.
     server.initialize(argv=[], find_extensions=False)
     _add_formgrader(server, root)
     server.start_app()

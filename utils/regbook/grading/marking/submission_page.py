@@ -20,7 +20,7 @@ TEMPLATES = Path(__file__).parent / "templates"
 
 
 class SubmissionPage:
-    """Stands where the formgrader expects nbconvert's exporter, whose templates escape nothing by themselves."""
+    """Stands where the formgrader expects nbconvert's exporter, whose templates escape nothing."""
 
     def __init__(self, root: Path) -> None:
         self._root = root
@@ -44,6 +44,8 @@ class SubmissionPage:
         with Gradebook(f"sqlite:///{folder.database}") as gradebook:
             flagged = gradebook.find_submission_notebook_by_id(resources["submission_id"]).flagged
         names = {key: escape(resources[key] or "") for key in ("student", "first_name", "last_name")}
+        if record and record.student.name:
+            names["student"] = escape(record.student.name)
         added = {
             "notebook_path": "",
             "flagged": flagged,

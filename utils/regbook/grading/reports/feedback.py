@@ -16,7 +16,7 @@ from regbook.grading.records import Item, Mark, Overview, Result, Standing
 from regbook.grading.reports.pages import render_page
 
 _TERMINAL_COLOURS = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
-_CALL_OF_REGBOOK = re.compile(r"(?:#.*\n)*regbook\.(?:check|progress)\([^()\n]*\)\s*")
+_CALL_OF_REGBOOK = re.compile(r"(?:#.*\n)*regbook\.(?:check|progress)\([^()\n]*\)\s*(?:#.*)?")
 _HEADINGS = {
     Outcome.CORRECT: "✓ Correct",
     Outcome.NOT_ATTEMPTED: "○ Not attempted",

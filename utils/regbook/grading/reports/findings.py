@@ -8,7 +8,7 @@ from functools import cached_property
 from regbook.checks.judge import Outcome
 from regbook.grading.records import Item, Overview, Result, Standing, Status
 
-MOST_BARS = 12
+MOST_BARS = 15
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 
 from regbook.grading.records import Overview, Standing
 from regbook.grading.reports.findings import reasons_for_a_look
@@ -19,8 +20,9 @@ def grades_csv(overview: Overview, standings: list[Standing]) -> bytes:
     questions = [as_text(item.id if taken.count(item.id) == 1 else item.key) for item in overview.items]
     writer.writerow([*FIRST_COLUMNS, *questions, "notes"])
     writer.writerows(_row(overview, standing) for standing in standings)
-    # Excel reads a CSV as UTF-8 only if it starts with a byte order mark.
-    return table.getvalue().encode("utf-8-sig", errors="replace")
+    # Excel shows accents only after a byte order mark. Other readers trip over one, so plain text gets none.
+    text = table.getvalue()
+    return text.encode("ascii" if text.isascii() else "utf-8-sig", errors="replace")
 
 
 def _row(overview: Overview, standing: Standing) -> list[str]:
@@ -29,16 +31,21 @@ def _row(overview: Overview, standing: Standing) -> list[str]:
     if standing.penalty:
         notes.append(f"Taken off for lateness: {number(standing.penalty)}.")
     return [
-        as_text(student.id),
+        _text(student.id),
         standing.status,
         _points(standing.score),
         _points(overview.max_score),
         _points(standing.unmarked if marks else None),
-        as_text(student.name),
+        _text(student.name),
         "yes" if student.late else "no",
         *(_points(marks[item.key].score if marks else None) for item in overview.items),
-        as_text(" ".join(dict.fromkeys(notes))),
+        _text(" ".join(dict.fromkeys(notes))),
     ]
+
+
+def _text(value: str) -> str:
+    """Where the list separator is a semicolon, Excel starts a new cell after each one, quoted or not."""
+    return re.sub(r';(?=[\s"]*[-=+@])', ";'", as_text(" ".join(value.split())))
 
 
 def _points(value: float | None) -> str:

@@ -30,9 +30,11 @@ _IMAGE = re.compile(r"data:image/(?:png|jpeg|gif);base64,[A-Za-z0-9+/=]+")
 _MATH_TAGS = """math mfrac mi mmultiscripts mn mo mover mpadded mphantom mprescripts mroot mrow mspace msqrt
     mstyle msub msubsup msup mtable mtd mtext mtr munder munderover"""
 _MATH_ATTRIBUTES = """accent accentunder columnalign depth display displaystyle form height largeop
-    linethickness lspace mathvariant maxsize minsize movablelimits rspace scriptlevel stretchy symmetric width"""
+    linethickness lspace mathvariant maxsize minsize movablelimits rspace scriptlevel stretchy
+    symmetric width"""
 _TAGS = """a b blockquote br code del details div em h2 h3 h4 h5 h6 hr i img kbd li ol p pre s span strong sub
     summary sup table tbody td th thead tr u ul"""
+_UNWRAPPED_TAGS = "center figcaption figure font h1 small style"
 _ATTRIBUTES = {
     **{tag: set(_MATH_ATTRIBUTES.split()) for tag in _MATH_TAGS.split()},
     **{"a": {"href"}, "img": {"src", "alt"}, "ol": {"start"}, "td": {"style"}, "th": {"style"}},
@@ -56,7 +58,7 @@ def markdown_html(text: str, attachments: Mapping[str, Mapping[str, str]] | None
         images[name := f"pasted-{len(images)}"] = pasted[0]
         return f"attachment:{name}"
 
-    text = _IMAGE.sub(set_aside, text)
+    text = _IMAGE.sub(set_aside, text).encode(errors="replace").decode()  # JSON can hold half a character.
     if len(text) > LONGEST_FORMATTED:
         return Markup('<pre class="code">{}</pre>').format(text)
     return _rendered(text, images) if images else _rendered_without_images(text)
@@ -116,6 +118,13 @@ def _image(renderer: RendererHTML, tokens: Sequence[Token], index: int, options:
     return f'<a href="{escape(source)}">[{description}]</a>'
 
 
+def _raw_html(renderer: RendererHTML, tokens: Sequence[Token], index: int, options: Any, env: Any) -> str:
+    """A word in angle brackets, as in a marker's "use <column>", is shown and not dropped."""
+    html = tokens[index].content
+    tag = re.match(r"\s*</?(\w+)", html)
+    return escape(html) if tag and tag[1].lower() not in f"{_TAGS} {_UNWRAPPED_TAGS}".split() else html
+
+
 def _demote_headings(state: StateCore) -> None:
     """The page has its own title."""
     for token in state.tokens:
@@ -134,4 +143,6 @@ _MARKDOWN.use(
 )
 _MARKDOWN.use(amsmath_plugin, renderer=lambda latex: _formula(latex, {"display_mode": True}))
 _MARKDOWN.add_render_rule("image", _image)
+_MARKDOWN.add_render_rule("html_inline", _raw_html)
+_MARKDOWN.add_render_rule("html_block", _raw_html)
 _MARKDOWN.core.ruler.push("demote_headings", _demote_headings)

@@ -18,7 +18,12 @@ def master_path(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "words", "near"),
     [
-        (":tags: [answer]\n:question: fit", ":tags: [anwser]\n:question: fit", "Did you mean `answer`?", "### BEGIN"),
+        (
+            ":tags: [answer]\n:question: fit",
+            ":tags: [anwser]\n:question: fit",
+            "Did you mean `answer`?",
+            "### BEGIN",
+        ),
         (":tags: [answer]\n:question: fit", ":question: fit", "holds a solution", "### BEGIN"),
         ('["explanation"]', '["explanaton"]', "Did you mean `explanation`?", "The formula adds"),
         (":points: 2", ":point: 2", "Did you mean `points`?", "### BEGIN"),
@@ -51,7 +56,10 @@ def test_a_faulty_master_gets_file_line_and_cure(master_path, old, new, words, n
 
 def test_a_master_saved_on_windows_reads_the_same(master_path):
     master_path.write_bytes(MASTER.replace("\n", "\r\n").encode("utf-8-sig"))
-    assert read_master(master_path).questions == read_master(SMALL_COURSE / "solutions" / "homework.md").questions
+    assert (
+        read_master(master_path).questions
+        == read_master(SMALL_COURSE / "solutions" / "homework.md").questions
+    )
 
 
 @pytest.mark.parametrize(

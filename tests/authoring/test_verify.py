@@ -27,7 +27,7 @@ def test_a_sound_assignment(own_course):
 
 
 def test_each_unsoundness_is_found(own_course):
-    twin = "```{code-cell} python\n:tags: [mistake]\n\n# twin: Again.\ncorrelation = correlation * correlation\n```"
+    twin = "```{code-cell} python\n:tags: [mistake]\n\n# twin: Again.\ncorrelation = correlation**2\n```"
     edit(
         own_course,
         {
@@ -60,7 +60,10 @@ def test_each_unsoundness_is_found(own_course):
         ({'study["score"].var()': 'study["score"].var() + np.random.rand()'}, "Seed whatever is random"),
         ({":check: [variance]": ":check: [varience]"}, "`varience` has no value"),
         ({'study["score"].var()': 'study["points"].var()'}, "KeyError"),
-        ({"## 3. Centre": "```{code-cell}\n:tags: [claim]\nassert variance < 0\n```\n## 3. Centre"}, "claim does not"),
+        (
+            {"## 3. Centre": "```{code-cell}\n:tags: [claim]\nassert variance < 0\n```\n## 3. Centre"},
+            "claim does not",
+        ),
     ],
 )
 def test_a_fault_that_could_give_wrong_grades_stops_the_build(own_course, replacements, words):
@@ -74,7 +77,14 @@ def test_the_student_version_holds_no_solution_and_no_hidden_key(homework):
     key = unpack_key(homework.student.cells[0].source.split('"')[1])
 
     nbformat.validate(homework.student)
-    for private in ("score ~ hours", "SOLUTION", "HIDDEN", "Not necessarily", "confounder", "adds the constant"):
+    for private in (
+        "score ~ hours",
+        "SOLUTION",
+        "HIDDEN",
+        "Not necessarily",
+        "confounder",
+        "adds the constant",
+    ):
         assert private not in text
     assert key.questions["correlation"].answers == {"correlation": Form("a single number")}
     assert key.questions["correlation"].mistakes == ()
@@ -91,5 +101,8 @@ def test_a_build_from_nothing_gives_the_same_bytes(own_course, homework):
 def test_the_key_follows_the_data(own_course, homework):
     with (own_course.root / "solutions" / "study.csv").open("a", encoding="utf-8") as table:
         table.write("9,50.0\n")
-    before, after = (one.key.questions["variance"].answers["variance"] for one in (homework, build_assignment(own_course, "homework")))
+    before, after = (
+        one.key.questions["variance"].answers["variance"]
+        for one in (homework, build_assignment(own_course, "homework"))
+    )
     assert before.cells["number"].item() != after.cells["number"].item()

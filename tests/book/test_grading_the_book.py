@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sysconfig
 
+import pytest
 from nbgrader.api import Gradebook
 
 from regbook.authoring.assignment import build_assignment
@@ -60,13 +61,20 @@ def test_solution_blank_and_reversed_sign_score_as_under_nbgrader(tmp_path):
         assert {row["student"]: row["score"] for row in gradebook.submission_dicts("county-logit")} == scores
 
 
-def test_every_solution_earns_its_points_in_the_sandbox(tmp_path, monkeypatch):
+@pytest.mark.parametrize("name", Course(BOOK).masters)
+def test_the_built_solution_earns_all_and_the_blank_nothing_with_no_repair(
+    build, tmp_path, monkeypatch, name
+):
     monkeypatch.chdir(BOOK)
-    for name in Course(BOOK).masters:
-        assignment = build_assignment(Course(BOOK), name)
-        standing = grade(tmp_path, {"ada": worked(assignment)}, name)["ada"]
-        lost = {key: result.message for key, result in standing.record.results.items() if result.score == 0}
-        assert (lost, notes_of(standing)) == ({}, ""), name
+    works = {
+        version: (build / version / name / f"{name}.ipynb").read_bytes()
+        for version in ("solution", "release")
+    }
+    solution, blank = (grade(tmp_path, works, name)[version] for version in works)
+
+    assert {key: result.message for key, result in solution.record.results.items() if result.score == 0} == {}
+    assert (blank.score, blank.unmarked, notes_of(blank), blank.status) == (0, 0, "", "graded")
+    assert solution.status == "graded"
 
 
 def test_a_class_on_the_2020_edition_is_graded_by_its_key(tmp_path, monkeypatch, shared_counties):

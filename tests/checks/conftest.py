@@ -12,7 +12,9 @@ def verdict_on():
     """Judge `given` against a key that has travelled as a notebook's does."""
 
     def verdict(given, solution, mistakes=None, **settings):
-        known = tuple(Mistake(name, name, answers={"x": capture(value)}) for name, value in (mistakes or {}).items())
+        known = tuple(
+            Mistake(name, name, answers={"x": capture(value)}) for name, value in (mistakes or {}).items()
+        )
         question = Question("q", "Q", checks=("x",), answers={"x": capture(solution)}, mistakes=known)
         key = Key("a", {"q": replace(question, **settings)}).for_students()
         return judge(unpack_key(pack_key(key)).questions["q"], {"x": capture(given)})

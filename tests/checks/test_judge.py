@@ -54,13 +54,16 @@ def test_a_hidden_question_confirms_only_the_form(verdict_on):
     assert "should be a single number" in verdict_on([1, 2], 0.5, hidden=True).message
     assert "should have 3" in verdict_on([1, 2], [1, 2, 3], hidden=True).message
     assert "chosen from" in verdict_on("c", "a", hidden=True, choices=("a", "b")).message
-    assert Question("q", "Q", checks=("x",), answers={"x": capture(0.5)}, hidden=True).for_students().answers == {
-        "x": Form("a single number")
-    }
+    assert Question(
+        "q", "Q", checks=("x",), answers={"x": capture(0.5)}, hidden=True
+    ).for_students().answers == {"x": Form("a single number")}
 
 
 def test_a_choice_outside_the_list_is_shown_the_list(verdict_on):
-    assert verdict_on("maybe", "keep", choices=("Keep", "Drop")).message == '`x` must be chosen from `"Keep"`, `"Drop"`.'
+    assert (
+        verdict_on("maybe", "keep", choices=("Keep", "Drop")).message
+        == '`x` must be chosen from `"Keep"`, `"Drop"`.'
+    )
 
 
 def test_functions_and_requirements():

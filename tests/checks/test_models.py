@@ -57,7 +57,10 @@ def test_other_pairs_of_equal_models(verdict_on):
         (encoded("first"), ols("wage ~ educ + gender")),
         (logistic(WAGE > 5), sm.Logit(WAGE > 5, sm.add_constant(X)).fit(disp=0)),
         (logistic(level), sm.MNLogit(level, sm.add_constant(X)).fit(disp=0)),
-        (Ridge(9).fit(StandardScaler().fit_transform(X), WAGE), make_pipeline(StandardScaler(), Ridge(9)).fit(X, WAGE)),
+        (
+            Ridge(9).fit(StandardScaler().fit_transform(X), WAGE),
+            make_pipeline(StandardScaler(), Ridge(9)).fit(X, WAGE),
+        ),
     ]:
         assert verdict_on(answer, solution).outcome is Outcome.CORRECT
 

@@ -40,7 +40,9 @@ def line(axes):
         lambda: axes_with(lambda axes: axes.plot(EXPER[::-1], WAGE[::-1], "o"), line).figure,
         lambda: axes_with(points, lambda axes: axes.axline((0, INTERCEPT), slope=SLOPE)).collections[0],
         lambda: axes_with(points, lambda axes: axes.plot([0, 40], [INTERCEPT, INTERCEPT + 40 * SLOPE], "--")),
-        lambda: axes_with(lambda axes: sns.scatterplot(WAGES, x="exper", y="wage", hue="gender", ax=axes), line),
+        lambda: axes_with(
+            lambda axes: sns.scatterplot(WAGES, x="exper", y="wage", hue="gender", ax=axes), line
+        ),
     ],
 )
 def test_the_same_picture_passes_however_it_was_drawn(verdict_on, answer):
@@ -70,7 +72,10 @@ def test_an_empty_figure_is_not_attempted(verdict_on):
 def test_bars_may_lie_either_way_and_in_any_order(verdict_on):
     means = WAGES.groupby("occupation")["wage"].mean()
     solution = axes_with(lambda axes: axes.bar(means.index, means))
-    assert verdict_on(axes_with(lambda axes: means.sort_values().plot.barh(ax=axes)), solution).outcome == "correct"
+    assert (
+        verdict_on(axes_with(lambda axes: means.sort_values().plot.barh(ax=axes)), solution).outcome
+        == "correct"
+    )
     assert verdict_on(axes_with(lambda axes: (means + 1).plot.bar(ax=axes)), solution).outcome == "incorrect"
 
 
@@ -78,6 +83,8 @@ def test_a_map_is_judged_by_each_countys_value(verdict_on):
     counties = regbook.load_counties()
     shuffled = counties.sample(frac=1, random_state=0)
     solution = regbook.county_map(counties["fips"], counties["per_gop"])
-    assert verdict_on(regbook.county_map(shuffled["fips"], shuffled["per_gop"]), solution).outcome == "correct"
+    assert (
+        verdict_on(regbook.county_map(shuffled["fips"], shuffled["per_gop"]), solution).outcome == "correct"
+    )
     misaligned = regbook.county_map(counties["fips"], shuffled["per_gop"].to_numpy())
     assert "wrong order" in verdict_on(misaligned, solution).message

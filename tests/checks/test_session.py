@@ -36,7 +36,9 @@ def test_the_notebook_brings_its_data_and_never_overwrites_the_students(notebook
 
 
 def test_a_mistake_is_named_and_linked_in_text_and_html(notebook, homework):
-    notebook(f"regbook.start({pack_key(replace(homework.key.for_students(), site_url='https://example.org/c'))!r})")
+    notebook(
+        f"regbook.start({pack_key(replace(homework.key.for_students(), site_url='https://example.org/c'))!r})"
+    )
     panel = notebook('score_model = smf.ols("hours ~ score", study).fit(); regbook.check("fit")')
 
     assert repr(panel).splitlines()[:2] == [
@@ -53,7 +55,9 @@ def test_hints_come_one_at_a_time(notebook):
 
 
 def test_progress_counts_what_was_right_even_if_its_name_was_reused(notebook):
-    panel = notebook('variance = study["score"].var(); regbook.check("variance"); variance = 0; regbook.progress()')
+    panel = notebook(
+        'variance = study["score"].var(); regbook.check("variance"); variance = 0; regbook.progress()'
+    )
     assert repr(panel).splitlines()[0] == "1 of 3 checked questions correct: 1 of 4 points."
     assert "5. Cause?: Written answer" in repr(panel)
 

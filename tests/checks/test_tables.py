@@ -16,7 +16,10 @@ TABLE = pd.DataFrame({"estimate": SLOPES, "error": [0.21134, 0.0017421, 0.018933
 COUNTS = np.array([[40, 7], [3, 562]])
 
 SAME = [
-    (0.431049, [np.float32(0.431049), [0.431049], np.array([[0.431049]]), pd.Series([0.431049]), 0.431, "0.43105"]),
+    (
+        0.431049,
+        [np.float32(0.431049), [0.431049], np.array([[0.431049]]), pd.Series([0.431049]), 0.431, "0.43105"],
+    ),
     (0.25, [Fraction(1, 4), Decimal("0.25"), pd.DataFrame([[0.25]])]),
     (True, [np.True_, 1, pd.Series([True])]),
     (float("nan"), [np.nan]),
@@ -38,7 +41,16 @@ SAME = [
             {name: np.array([value]) for name, value in SLOPES.items()},
         ],
     ),
-    (RESIDUALS, [RESIDUALS.sort_values(), RESIDUALS.reset_index(drop=True), list(RESIDUALS), RESIDUALS.round(3)]),
+    (
+        RESIDUALS,
+        [
+            RESIDUALS.sort_values(),
+            RESIDUALS.reset_index(drop=True),
+            list(RESIDUALS),
+            RESIDUALS.sort_index().reset_index(),
+            RESIDUALS.round(3),
+        ],
+    ),
     (
         TABLE,
         [
@@ -82,7 +94,9 @@ DIFFERENT = [
 ]
 
 
-@pytest.mark.parametrize(("solution", "answer"), [(key, answer) for key, answers in SAME for answer in answers])
+@pytest.mark.parametrize(
+    ("solution", "answer"), [(key, answer) for key, answers in SAME for answer in answers]
+)
 def test_any_container_passes(verdict_on, solution, answer):
     verdict = verdict_on(answer, solution)
     assert verdict.outcome is Outcome.CORRECT, verdict.message

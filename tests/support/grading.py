@@ -1,18 +1,19 @@
 """Grade a class in this process, without the command line."""
 
+from functools import partial
+
 from regbook.grading.execution.job import Limits
 from regbook.grading.folder import Folder
 from regbook.grading.gradebook import read_standings
 from regbook.grading.pipeline import Settings, grade_class
 from regbook.grading.records import HandedFile, Student, Submission
-
 from tests.support.notebooks import as_bytes
 
 
 def submission(student, work):
     """`work` is a notebook, bytes, or a list of (file name, either)."""
     files = work if isinstance(work, list) else [("homework.ipynb", work)]
-    handed = [HandedFile(name, lambda content=as_bytes(content): content) for name, content in files]
+    handed = [HandedFile(name, partial(as_bytes, content)) for name, content in files]
     return Submission(Student(student), tuple(handed))
 
 

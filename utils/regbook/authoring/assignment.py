@@ -41,14 +41,20 @@ class Assignment:
         return list(self.master.files.values())
 
 
-def build_assignment(course: Course, name: str, edition: str = "2024", site_url: str | None = None) -> Assignment:
+def build_assignment(
+    course: Course, name: str, edition: str = "2024", site_url: str | None = None
+) -> Assignment:
     master = read_master(course.master(name), edition)
     if not master.has_editions:
         edition = "2024"
     rehearsal = rehearse(master, edition, course.cache)
     key = replace(compute_key(master, rehearsal, course.lessons, edition), site_url=site_url)
-    inputs = digest(pack_key(key), fingerprint([master.path, *sorted(Path(__file__).parent.glob("*.py"))], "2024"))
-    versions = cached_text(course.cache / "notebooks", f"{name}-{edition}", inputs, lambda: _versions(master, key))
+    inputs = digest(
+        pack_key(key), fingerprint([master.path, *sorted(Path(__file__).parent.glob("*.py"))], "2024")
+    )
+    versions = cached_text(
+        course.cache / "notebooks", f"{name}-{edition}", inputs, lambda: _versions(master, key)
+    )
     return Assignment(master, rehearsal, key, *map(nbformat.from_dict, json.loads(versions)))
 
 

@@ -1,4 +1,4 @@
-"""Names by which the cells of a handed-out notebook are known. Gradebooks store them, so they never change."""
+"""The ids of a handed-out notebook's cells. Gradebooks store them, so they never change."""
 
 from regbook.checks.key import Question
 

@@ -40,7 +40,9 @@ def cached_text(folder: Path, label: str, key: str, compute: Callable[[], str]) 
 def _package_files() -> list[Path]:
     folders = [PACKAGE / "checks", PACKAGE / "datasets", PACKAGE / "figures", TABLES]
     inside = [path for folder in folders for path in folder.rglob("*") if "__pycache__" not in path.parts]
-    return sorted(path for path in (*PACKAGE.glob("*.py"), *inside) if path.is_file() and path.suffix != ".md")
+    return sorted(
+        path for path in (*PACKAGE.glob("*.py"), *inside) if path.is_file() and path.suffix != ".md"
+    )
 
 
 def _hash_files(paths: Iterable[Path]) -> str:

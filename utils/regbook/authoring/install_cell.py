@@ -35,6 +35,12 @@ _CURE_BY_HAND = """
         """
 
 
+def is_install_cell(source: str) -> bool:
+    """Whether a cell of a returned notebook is this one, with nothing added at its end."""
+    first, *_, last = _SOURCE.splitlines()
+    return source.startswith(first) and source.rstrip().endswith(last)
+
+
 def install_cell(address: Address) -> NotebookNode:
     url = address.url(WHEEL_PATH)
     source = _SOURCE.format(

@@ -65,7 +65,9 @@ def _with_solution(master: Master, question: Question, result: Result) -> Questi
             raise SourceError(master.path, result.cell.line, problem)
         is_true = isinstance(answer, Table) and answer.cells.size == 1 and answer.cells["number"].item() == 1
         if name in question.requirements and not is_true:
-            raise SourceError(master.path, result.cell.line, f"the requirement `{name}` is not True of the solution.")
+            raise SourceError(
+                master.path, result.cell.line, f"the requirement `{name}` is not True of the solution."
+            )
     return replace(question, answers=result.answers)
 
 
@@ -86,16 +88,20 @@ def _mistake(question: Question, result: Result, see: Section | None) -> Mistake
 
 def _embedded(path: Path) -> str | None:
     content = path.read_bytes()
-    return base64.b64encode(content).decode() if len(zlib.compress(content)) <= _LARGEST_EMBEDDED_FILE else None
+    return (
+        base64.b64encode(content).decode() if len(zlib.compress(content)) <= _LARGEST_EMBEDDED_FILE else None
+    )
 
 
 def _require_repeatable(master: Master, key: Key, rehearsal: Rehearsal) -> None:
     for result in rehearsal.again:
         if result.error:
-            problem = f"this needs a cell that students do not get. Move that code to a given cell. ({result.error[1]})"
-            raise SourceError(master.path, result.error[0], problem)
+            problem = "this needs a cell that students do not get. Move that code to a given cell."
+            raise SourceError(master.path, result.error[0], f"{problem} ({result.error[1]})")
         if result.cell.role is Role.ANSWER and result.cell.question:
             verdict = judge(key.questions[result.cell.question], result.answers)
             if verdict.outcome is not Outcome.CORRECT:
-                problem = "run twice, this solution gives two answers. Seed whatever is random, here and above."
+                problem = (
+                    "run twice, this solution gives two answers. Seed whatever is random, here and above."
+                )
                 raise SourceError(master.path, result.cell.line, f"{problem} ({verdict.message})")

@@ -93,7 +93,9 @@ def mistake_header(source: str) -> tuple[str, str]:
     comment = re.match(r"(?:#.*\n)+", source.lstrip() + "\n")
     text = " ".join(line.removeprefix("#").strip() for line in comment[0].splitlines()) if comment else ""
     if not (header := re.fullmatch(r"([\w-]+): +(\S.*)", text.strip())):
-        raise ValueError("start a mistake with a comment of the form `# short-name: Message for the student.`")
+        raise ValueError(
+            "start a mistake with a comment of the form `# short-name: Message for the student.`"
+        )
     return header[1], header[2]
 
 
@@ -113,7 +115,9 @@ def _start_master(path: Path, notebook: NotebookNode) -> Master:
             raise ValueError(f"the data file {name} must lie in {path.parent.name}/ or a folder below it.")
         if file.suffix == ".md" and file.parent == path.parent:
             raise ValueError(f"{name} is a master. Students get every file listed under `files`.")
-    titles = [title for cell in notebook.cells if cell.cell_type == "markdown" for title in headings(cell.source)]
+    titles = [
+        title for cell in notebook.cells if cell.cell_type == "markdown" for title in headings(cell.source)
+    ]
     has_editions = "counties-2020" in path.read_text("utf-8")
     return Master(path, [*titles, path.stem][0], options.get("solutions") == "public", files, has_editions)
 
@@ -131,11 +135,17 @@ def _role_of(cell: NotebookNode) -> Role:
     role = Role(roles[0]) if roles else Role.GIVEN
     if _CELL_TYPE_OF.get(role, cell.cell_type) != cell.cell_type:
         raise ValueError(f"`{role}` belongs on a {_CELL_TYPE_OF[role]} cell.")
-    if cell.cell_type == "markdown" and re.search(r'^(:tags: *\[|\s*\+\+\+ *\{)', cell.source, flags=re.MULTILINE):
-        raise ValueError("a tag below here is read as text. Open code with ```{code-cell}, and close each fence.")
+    if cell.cell_type == "markdown" and re.search(
+        r"^(:tags: *\[|\s*\+\+\+ *\{)", cell.source, flags=re.MULTILINE
+    ):
+        raise ValueError(
+            "a tag below here is read as text. Open code with ```{code-cell}, and close each fence."
+        )
     if role is not Role.ANSWER:
         if re.search(r"(BEGIN|END)\s+SOLUTION", cell.source, flags=re.IGNORECASE):
-            raise ValueError("this cell holds a solution. Make it a `{code-cell}` or `+++` cell tagged `answer`.")
+            raise ValueError(
+                "this cell holds a solution. Make it a `{code-cell}` or `+++` cell tagged `answer`."
+            )
         settings = {"tags", "line", "alt", "mystnb", *(["see"] if role is Role.MISTAKE else [])}
         reject_unknown(set(cell.metadata), settings, "setting")
     return role

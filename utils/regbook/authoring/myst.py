@@ -22,7 +22,9 @@ class SourceError(RegbookError):
 
     def __str__(self) -> str:
         path, line, problem = self.args
-        return f"{path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path}:{line}: {problem}"
+        return (
+            f"{path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path}:{line}: {problem}"
+        )
 
 
 def read_notebook(path: Path, edition: str = "2024") -> NotebookNode:
@@ -32,7 +34,9 @@ def read_notebook(path: Path, edition: str = "2024") -> NotebookNode:
         notebook = myst_to_notebook(text, add_source_map=True)
     except UnicodeDecodeError as error:
         line = error.object[: error.start].count(b"\n") + 1
-        raise SourceError(path, line, "this is not UTF-8 text. Save the file with the encoding UTF-8.") from None
+        raise SourceError(
+            path, line, "this is not UTF-8 text. Save the file with the encoding UTF-8."
+        ) from None
     except (MystMetadataParsingError, yaml.YAMLError) as error:
         place = re.search(r"at line (\d+)", str(error))
         problem = f"these settings cannot be read. Quote a value that holds a colon or a bracket. ({error})"
@@ -68,4 +72,6 @@ def _first_line_of(cell: NotebookNode, opening_line: int, text: str) -> int:
     """The line at which the cell's own text starts, below its fence and settings."""
     first = cell.source.split("\n")[0].strip()
     lines = text.split("\n")
-    return next((n + 1 for n in range(opening_line, len(lines)) if lines[n].strip() == first), opening_line + 1)
+    return next(
+        (n + 1 for n in range(opening_line, len(lines)) if lines[n].strip() == first), opening_line + 1
+    )

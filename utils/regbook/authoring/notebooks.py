@@ -69,7 +69,9 @@ class ClearToNamedStubs(preprocessors.ClearSolutions):
         super().__init__(code_stub={"python": _PLACEHOLDER}, text_stub=WRITTEN_STUB)
         self.questions = {answer_id(question): question for question in key.questions.values()}
 
-    def preprocess_cell(self, cell: NotebookNode, resources: Any, cell_index: int) -> tuple[NotebookNode, Any]:
+    def preprocess_cell(
+        self, cell: NotebookNode, resources: Any, cell_index: int
+    ) -> tuple[NotebookNode, Any]:
         question = self.questions.get(cell.id)
         stubs = iter(stubs_for(cell.source, question) if question and not question.written else [])
         cell, resources = super().preprocess_cell(cell, resources, cell_index)
@@ -98,11 +100,15 @@ def _start_cell(key: Key) -> NotebookNode:
 def _question_cells(item: MasterCell, question: Question, key: Key) -> list[NotebookNode]:
     if question.written:
         return [_for_nbgrader(_plain_copy(item), question.id, solution=True, points=question.points)]
-    source = f'regbook.check("{question.id}")  # {question.points:g} point{"" if question.points == 1 else "s"}'
+    source = (
+        f'regbook.check("{question.id}")  # {question.points:g} point{"" if question.points == 1 else "s"}'
+    )
     if question.hidden:
         # For stock `nbgrader autograde`. `regbook grade` never runs a check cell.
         hidden_key = pack_key(replace(key, questions={question.id: question}, files={}))
-        source += f'\n### BEGIN HIDDEN TESTS\nregbook.check("{question.id}", "{hidden_key}")\n### END HIDDEN TESTS'
+        source += (
+            f'\n### BEGIN HIDDEN TESTS\nregbook.check("{question.id}", "{hidden_key}")\n### END HIDDEN TESTS'
+        )
     return [
         _for_nbgrader(_plain_copy(item), answer_id(question), solution=True),
         _for_nbgrader(nbformat.v4.new_code_cell(source), question.id, locked=True, points=question.points),
@@ -111,14 +117,21 @@ def _question_cells(item: MasterCell, question: Question, key: Key) -> list[Note
 
 def _plain_copy(item: MasterCell) -> NotebookNode:
     cell = copy.deepcopy(item.cell)
-    cell.metadata = NotebookNode({name: cell.metadata[name] for name in ("tags", "alt") if name in cell.metadata})
+    cell.metadata = NotebookNode(
+        {name: cell.metadata[name] for name in ("tags", "alt") if name in cell.metadata}
+    )
     if item.role is Role.MARKING:
         cell.source = f"**Marking guide.**\n\n{cell.source}"
     return cell
 
 
 def _for_nbgrader(
-    cell: NotebookNode, grade_id: str, *, solution: bool = False, locked: bool = False, points: float | None = None
+    cell: NotebookNode,
+    grade_id: str,
+    *,
+    solution: bool = False,
+    locked: bool = False,
+    points: float | None = None,
 ) -> NotebookNode:
     cell.id = grade_id
     cell.metadata["nbgrader"] = {

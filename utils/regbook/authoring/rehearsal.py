@@ -47,7 +47,12 @@ def rehearse(master: Master, edition: str, cache: Path) -> Rehearsal:
     return Rehearsal(
         *(
             [
-                Result(item, {n: decode_answer(a) for n, a in raw["answers"].items()}, raw["error"], raw["warnings"])
+                Result(
+                    item,
+                    {n: decode_answer(a) for n, a in raw["answers"].items()},
+                    raw["error"],
+                    raw["warnings"],
+                )
                 for item, raw in zip(order, results, strict=False)  # A pass ends at its first error.
             ]
             for order, results in zip(orders, json.loads(outcome), strict=True)
@@ -60,7 +65,9 @@ def _alternatives_before_answers(cells: list[MasterCell]) -> list[MasterCell]:
     order: list[MasterCell] = []
     for item in cells:
         if item.role is Role.ANSWER:
-            order += [other for other in cells if other.role is Role.ALTERNATIVE and other.question == item.question]
+            order += [
+                other for other in cells if other.role is Role.ALTERNATIVE and other.question == item.question
+            ]
         if item.role is not Role.ALTERNATIVE:
             order.append(item)
     return order
@@ -89,7 +96,12 @@ def _run(master: Master, request: str) -> str:
             shutil.copyfile(path, work / name)
         passes.write_text(request, "utf-8")
         # One thread, so that sums are added in one order and the key has the same bytes every time.
-        settings = {"MPLBACKEND": "Agg", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "PYTHONUTF8": "1"}
+        settings = {
+            "MPLBACKEND": "Agg",
+            "OMP_NUM_THREADS": "1",
+            "OPENBLAS_NUM_THREADS": "1",
+            "PYTHONUTF8": "1",
+        }
         if data_folder := os.environ.get("REGBOOK_DATA"):
             settings["REGBOOK_DATA"] = str(Path(data_folder).expanduser().resolve())
         try:
@@ -102,7 +114,9 @@ def _run(master: Master, request: str) -> str:
                 timeout=_TIME_LIMIT,
             )
         except subprocess.TimeoutExpired:
-            raise SourceError(master.path, 1, f"this master ran for over {_TIME_LIMIT // 60} minutes.") from None
+            raise SourceError(
+                master.path, 1, f"this master ran for over {_TIME_LIMIT // 60} minutes."
+            ) from None
         if not results.is_file():
             last_words = finished.stderr.decode(errors="replace")[-1000:]
             raise SourceError(master.path, 1, f"Python ended while running this master. {last_words}")

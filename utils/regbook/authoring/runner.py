@@ -1,4 +1,4 @@
-"""Run a master's code in a process of its own: `python -m regbook.authoring.runner PASSES.json RESULTS.json`."""
+"""Run a master's code in a process of its own. As a module, it takes PASSES.json and RESULTS.json."""
 
 import contextlib
 import copy
@@ -31,7 +31,7 @@ def run_pass(steps: list[Step]) -> list[dict[str, Any]]:
     results = []
     with plt.rc_context():
         for step in steps:
-            with _undone_afterwards(namespace, step) if step.is_trial else contextlib.nullcontext():
+            with undone_afterwards(namespace, step) if step.is_trial else contextlib.nullcontext():
                 results.append(_run_step(step, namespace))
             plt.close("all")
             if results[-1]["error"] and not step.is_trial:
@@ -61,7 +61,7 @@ def _run_step(step: Step, namespace: dict[str, Any]) -> dict[str, Any]:
 
 
 @contextlib.contextmanager
-def _undone_afterwards(namespace: dict[str, Any], step: Step) -> Iterator[None]:
+def undone_afterwards(namespace: dict[str, Any], step: Step) -> Iterator[None]:
     # The same dictionary is used and restored, since the master's functions look their globals up in it.
     import numpy as np
 

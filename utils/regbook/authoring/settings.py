@@ -20,7 +20,9 @@ def read_question(cell: NotebookNode, title: str) -> Question:
     written = cell.cell_type == "markdown"
     reject_unknown(set(settings) - _OF_ANY_CELL, _OF_WRITTEN if written else _OF_CHECKED, "setting")
     question_id = str(settings.get("question", ""))
-    if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,55}", question_id) or re.search("^regbook-|-answer$", question_id):
+    if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,55}", question_id) or re.search(
+        "^regbook-|-answer$", question_id
+    ):
         raise ValueError(
             "give this answer a `question` id of up to 56 lower-case letters, digits and hyphens, such as "
             "`lr-test`. It may not end in `-answer`."
@@ -48,7 +50,9 @@ def read_question(cell: NotebookNode, title: str) -> Question:
     if not isinstance(question.hidden, bool):
         raise ValueError("`hidden` is true or false.")
     if question.hidden and question.requirements:
-        raise ValueError("a hidden question cannot use `require`, which runs in the student's process. Use `check`.")
+        raise ValueError(
+            "a hidden question cannot use `require`, which runs in the student's process. Use `check`."
+        )
     return question
 
 
@@ -81,5 +85,7 @@ def _expression(text: Any) -> str:
     try:
         ast.parse(text.strip(), mode="eval")
     except (SyntaxError, AttributeError):
-        raise ValueError(f"{text!r} is no Python expression. Quote one that holds a comma or a bracket.") from None
+        raise ValueError(
+            f"{text!r} is no Python expression. Quote one that holds a comma or a bracket."
+        ) from None
     return text.strip()

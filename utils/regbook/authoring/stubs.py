@@ -12,7 +12,9 @@ BEGIN, END = "BEGIN SOLUTION", "END SOLUTION"
 
 def solution_regions(source: str) -> list[range]:
     """The lines between each pair of markers, counted from 0."""
-    markers = [(n, BEGIN in line) for n, line in enumerate(source.split("\n")) if BEGIN in line or END in line]
+    markers = [
+        (n, BEGIN in line) for n, line in enumerate(source.split("\n")) if BEGIN in line or END in line
+    ]
     if [begins for _, begins in markers] != [True, False] * (len(markers) // 2):
         raise ValueError(f"each `### {BEGIN}` needs an `### {END}` of its own below it.")
     return [range(begin + 1, end) for (begin, _), (end, _) in zip(markers[::2], markers[1::2], strict=True)]
@@ -28,7 +30,10 @@ def stubs_for(source: str, question: Question) -> list[str]:
         for node in ast.walk(ast.parse(source))
         if isinstance(node, ast.Name) and not any(node.lineno - 1 in region for region in regions)
     }
-    return [_stub("\n".join(lines[region.start : region.stop]), needed, lines[region.start - 1]) for region in regions]
+    return [
+        _stub("\n".join(lines[region.start : region.stop]), needed, lines[region.start - 1])
+        for region in regions
+    ]
 
 
 def _stub(solution: str, needed: set[str], marker_line: str) -> str:
@@ -45,7 +50,9 @@ def _stub(solution: str, needed: set[str], marker_line: str) -> str:
             stubs[node.name] = f"def {node.name}({ast.unparse(node.args)}):\n    return ..."
         elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store) and node.id in needed:
             stubs[node.id] = f"{node.id} = ..."
-    return "\n".join(stubs.values()) or ("...  # Your code here" if marker_line[0].isspace() else "# Your code here")
+    return "\n".join(stubs.values()) or (
+        "...  # Your code here" if marker_line[0].isspace() else "# Your code here"
+    )
 
 
 def _in_same_scope(node: ast.AST) -> Iterator[ast.AST]:

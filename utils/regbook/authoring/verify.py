@@ -43,7 +43,9 @@ def _in_trials(assignment: Assignment) -> Iterator[Problem]:
             elif verdict.outcome is not Outcome.CORRECT:
                 yield line, f"this alternative is rejected: {verdict.message}"
         else:
-            yield from ((line, f"this cell warns. Remove the cause. ({warning})") for warning in result.warnings[:1])
+            yield from (
+                (line, f"this cell warns. Remove the cause. ({warning})") for warning in result.warnings[:1]
+            )
         if question and role is Role.ANSWER and question.choices and not _has_listed_choice(question):
             yield line, "the solution is not among `choices`."
 
@@ -62,7 +64,11 @@ def _in_mistake(question: Question, result: Result) -> Iterator[str]:
 
 def _has_listed_choice(question: Question) -> bool:
     listed = {" ".join(choice.split()).casefold() for choice in question.choices}
-    words = [set(answer.cells["word"].flat) - {""} for answer in question.answers.values() if isinstance(answer, Table)]
+    words = [
+        set(answer.cells["word"].flat) - {""}
+        for answer in question.answers.values()
+        if isinstance(answer, Table)
+    ]
     return not any(words) or any(given and given <= listed for given in words)
 
 
@@ -73,7 +79,9 @@ def _in_blank(assignment: Assignment) -> Iterator[Problem]:
         elif result.cell.role is Role.ANSWER and result.cell.question:
             verdict = judge(assignment.key.questions[result.cell.question], result.answers)
             if verdict.outcome is not Outcome.NOT_ATTEMPTED:
-                problem = f"left blank, this counts as {verdict.outcome}. Check only what the solution assigns."
+                problem = (
+                    f"left blank, this counts as {verdict.outcome}. Check only what the solution assigns."
+                )
                 yield result.cell.line, problem
 
 

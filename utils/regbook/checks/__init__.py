@@ -1,1 +1,1 @@
-"""Answer checks: `capture` turns a student's values into plain data, and `judge` holds that against the key."""
+"""Answer checks: `capture` turns values into plain data, and `judge` holds that against the key."""

@@ -14,7 +14,7 @@ Labels = tuple[str, ...] | None
 
 @dataclass(frozen=True)
 class Missing:
-    """Not attempted. Like every `reason`, this one continues a sentence that starts with the answer's name."""
+    """Not attempted. A `reason` continues a sentence that starts with the answer's name."""
 
     reason: str = "has no value yet"
 
@@ -133,4 +133,6 @@ def decode_answer(encoded: dict[str, Any]) -> Answer:
             return make_cells(numbers)
         return make_cells(numbers, np.array([*map(str, value["words"])], object).reshape(numbers.shape))
 
-    return _KINDS[encoded["kind"]](**{name: decode(value) for name, value in encoded.items() if name != "kind"})
+    return _KINDS[encoded["kind"]](
+        **{name: decode(value) for name, value in encoded.items() if name != "kind"}
+    )

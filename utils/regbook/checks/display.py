@@ -70,7 +70,9 @@ def hint_panel(question: Question, count: int) -> Panel:
         return notice_panel("This question has no hints.")
     hints = question.hints[:count]
     lines = [f"Hint {number} of {len(question.hints)}: {hint}" for number, hint in enumerate(hints, 1)]
-    return Panel("\n".join(lines), _box("".join(f"<div>{inline_html(line)}</div>" for line in lines), "#0072b2"))
+    return Panel(
+        "\n".join(lines), _box("".join(f"<div>{inline_html(line)}</div>" for line in lines), "#0072b2")
+    )
 
 
 def notice_panel(message: str) -> Panel:

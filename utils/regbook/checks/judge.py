@@ -1,4 +1,4 @@
-"""The verdict on one question: a pure function of plain data, shared by the student's check and the grader."""
+"""The verdict on one question: a pure function of plain data, for the student's check and the grader."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -41,7 +41,7 @@ def tolerance_of(question: Question) -> Tolerance:
 
 
 def matching_mistakes(question: Question, answers: Answers, matches: Matcher | None = None) -> list[Mistake]:
-    """The mistakes that explain the most of these answers. `regbook verify` proves that there is one at most."""
+    """The mistakes that explain most of these answers. `regbook verify` proves that there is at most one."""
     matches = matches or _matcher(answers, tolerance_of(question), {})
     explained: dict[int, list[Mistake]] = {}
     for mistake in question.mistakes:
@@ -67,8 +67,10 @@ def _judge(question: Question, answers: Answers) -> Verdict:
         mistakes = matching_mistakes(question, answers, matches)
         if not wrong and not mistakes:
             return _accepted(question, answers)
-        if not wrong or len({mistake.name for mistake in mistakes}) > 1 and rounded:
-            return Verdict(Outcome.INCORRECT, "Rounded this far, the answer cannot be judged. Keep all the digits.")
+        if not wrong or (len({mistake.name for mistake in mistakes}) > 1 and rounded):
+            return Verdict(
+                Outcome.INCORRECT, "Rounded this far, the answer cannot be judged. Keep all the digits."
+            )
         if mistakes and _explains_a_wrong_answer(mistakes[0], question, answers):
             return Verdict(Outcome.MISTAKE, mistakes[0].message, mistakes[0])
 
@@ -113,7 +115,11 @@ def _sentences(question: Question, answers: Answers, wrong: list[str]) -> str:
 
 def _sentence(question: Question, name: str, answer: Answer) -> str:
     if name in question.requirements:
-        detail = "" if isinstance(answer, Table | Missing) else f" (testing it {getattr(answer, 'reason', 'failed')})"
+        detail = (
+            ""
+            if isinstance(answer, Table | Missing)
+            else f" (testing it {getattr(answer, 'reason', 'failed')})"
+        )
         return f"This does not hold yet: {question.requirements[name].rstrip('.')}{detail}."
     if _is_unlisted_choice(question, name, answer):
         options = ", ".join(f'`"{choice}"`' for choice in question.choices)

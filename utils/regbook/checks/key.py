@@ -83,7 +83,11 @@ def pack_key(key: Key) -> str:
             return {**asdict(replace(holder, answers={})), "answers": answers}
         return {**vars(holder), "answers": answers, "mistakes": [encode(item) for item in holder.mistakes]}
 
-    document = {**vars(key), "format": KEY_FORMAT, "questions": [encode(item) for item in key.questions.values()]}
+    document = {
+        **vars(key),
+        "format": KEY_FORMAT,
+        "questions": [encode(item) for item in key.questions.values()],
+    }
     return base64.b64encode(zlib.compress(json.dumps(document, separators=(",", ":")).encode(), 9)).decode()
 
 

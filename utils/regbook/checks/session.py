@@ -42,7 +42,9 @@ def start(packed_key: str) -> None:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(base64.b64decode(content))
         if not path.exists():
-            display(notice_panel(f"Put the data file `{name}` in this notebook's folder. On Colab, upload it."))
+            display(
+                notice_panel(f"Put the data file `{name}` in this notebook's folder. On Colab, upload it.")
+            )
     return None
 
 

@@ -4,9 +4,10 @@ from importlib import import_module
 from importlib.util import find_spec
 
 
-
 def main() -> None:
     # A student's install has the command but not the teaching tools.
     if find_spec("nbgrader") is None:
-        raise SystemExit("Error: this command needs the teaching tools. In a checkout: pip install '.[teach]'")
+        raise SystemExit(
+            "Error: this command needs the teaching tools. In a checkout: pip install '.[teach]'"
+        )
     import_module("regbook.cli.group").regbook()

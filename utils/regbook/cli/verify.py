@@ -10,7 +10,9 @@ from regbook.errors import RegbookError
 
 @click.command()
 @click.argument("assignments", metavar="[ASSIGNMENT]...", nargs=-1)
-@click.option("--counties", type=click.Choice(["2024", "2020"]), default="2024", help="Edition of the county data.")
+@click.option(
+    "--counties", type=click.Choice(["2024", "2020"]), default="2024", help="Edition of the county data."
+)
 def verify(assignments: tuple[str, ...], counties: str) -> None:
     """Prove assignments sound (all, if none is named).
 
@@ -31,8 +33,14 @@ def verify(assignments: tuple[str, ...], counties: str) -> None:
         if problems := find_problems(assignment, course):
             return False, "\n".join(map(str, problems))
         questions = assignment.key.questions.values()
-        written, mistakes = sum(item.written for item in questions), sum(len(item.mistakes) for item in questions)
-        return True, f"{name}: sound ({len(questions) - written} checked, {written} written, {mistakes} mistakes)"
+        written, mistakes = (
+            sum(item.written for item in questions),
+            sum(len(item.mistakes) for item in questions),
+        )
+        return (
+            True,
+            f"{name}: sound ({len(questions) - written} checked, {written} written, {mistakes} mistakes)",
+        )
 
     failures = 0
     with ThreadPoolExecutor(os.cpu_count()) as pool:

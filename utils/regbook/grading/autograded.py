@@ -4,6 +4,7 @@ import json
 import re
 from typing import Any
 
+from regbook.authoring.install_cell import is_install_cell
 from regbook.checks.display import verdict_heading
 from regbook.checks.judge import Outcome
 from regbook.grading.execution.job import JobResult, StepResult
@@ -18,11 +19,18 @@ _SHORTEST_SECRET = 8
 def autograded_notebook(repaired: Repaired, plan: Plan, ran: JobResult, results: dict[str, Result]) -> str:
     secrets = _hidden_test_lines(repaired.template)
     cells = []
-    for number, row in enumerate(repaired.rows):
+    for number, row in enumerate(
+        row for row in repaired.rows if row.is_own or not is_install_cell(row.source)
+    ):
         metadata: dict[str, Any] = {"regbook": {"own": row.is_own}}
         if row.slot and row.slot.grade_id:
             metadata["nbgrader"] = row.slot.cell.metadata["nbgrader"]
-        cell = {"cell_type": row.type, "id": f"cell-{number}", "metadata": metadata, "source": row.source}
+        cell: dict[str, Any] = {
+            "cell_type": row.type,
+            "id": f"cell-{number}",
+            "metadata": metadata,
+            "source": row.source,
+        }
         if row.type == "code":
             outputs = _outputs_of(row, ran.get(plan.step_of_row.get(row, -1)), results)
             cell |= {"execution_count": None, "outputs": _without(secrets, outputs) if secrets else outputs}
@@ -44,7 +52,10 @@ def _outputs_of(row: Row, step: StepResult | None, results: dict[str, Result]) -
         # A hidden test's traceback would quote it.
         is_public = slot.kind is Kind.TEST and slot.full_source.strip() == slot.source.strip()
         shown = step.outputs if step and is_public and result.outcome != Outcome.CORRECT else []
-        return [*shown, _stream("stdout", f"{verdict_heading(Outcome(result.outcome))}. {result.message}".strip())]
+        return [
+            *shown,
+            _stream("stdout", f"{verdict_heading(Outcome(result.outcome))}. {result.message}".strip()),
+        ]
     if step is None:
         return []
     remarks = [*step.remarks, *([f"{step.stopped} and was stopped"] if step.stopped else [])]
@@ -56,15 +67,22 @@ def _stream(name: str, text: str) -> dict[str, Any]:
 
 
 def _disarmed(markdown: str) -> str:
-    """The formgrader renders Markdown with its HTML. A space keeps a tag or a `javascript:` link plain text."""
+    """The formgrader renders Markdown with its HTML. A space makes a tag or an odd link plain text."""
     markdown = re.sub(r"<(?=[A-Za-z/!?])", "< ", markdown)
-    markdown = re.sub(r"\\(href|require|style|class|cssId)\b", r"\\ \1", markdown)  # MathJax's ways into the page.
+    markdown = re.sub(
+        r"\\(href|require|style|class|cssId)\b", r"\\ \1", markdown
+    )  # MathJax's ways into the page.
     return re.sub(r"\](?=[(:])(?!\((https?://|attachment:|data:image/(png|jpeg);))", "] ", markdown)
 
 
 def _hidden_test_lines(template: Template) -> list[str]:
     tests = [slot for slot in template.slots if slot.kind is Kind.TEST]
-    lines = {line.strip() for slot in tests for line in slot.full_source.splitlines() if line.strip() not in slot.source}
+    lines = {
+        line.strip()
+        for slot in tests
+        for line in slot.full_source.splitlines()
+        if line.strip() not in slot.source
+    }
     return sorted((line for line in lines if len(line) >= _SHORTEST_SECRET), key=len, reverse=True)
 
 

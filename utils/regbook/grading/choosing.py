@@ -37,7 +37,7 @@ class Choice:
 
 def choose(stored: Stored, scheme: Scheme) -> Choice:
     candidates: dict[str, list[Candidate]] = {template.name: [] for template in scheme.templates}
-    rejected: list[tuple[str, str, tuple[int, int]]] = []
+    rejected: list[tuple[str, str]] = []
     others: dict[str, bytes] = {}
     latest = stored.latest_files
     for file in stored.files:
@@ -46,9 +46,9 @@ def choose(stored: Stored, scheme: Scheme) -> Choice:
             try:
                 template, candidate = _recognise(name, content, recency, scheme)
                 candidates[template.name].append(candidate)
-            except NotANotebook as reason:
+            except NotANotebook as refusal:
                 if file in latest:
-                    rejected.append((name, str(reason), recency))
+                    rejected.append((name, str(refusal)))
                     others[name] = content
 
     choice = Choice()
@@ -57,20 +57,28 @@ def choose(stored: Stored, scheme: Scheme) -> Choice:
             choice.notebooks[template_name] = _pick(found, latest[0].delivery, choice.notes)
     if choice.notebooks:
         choice.notes += [
-            Note(f"The notebook `{name}` was not handed in.", review=True) for name in candidates if not candidates[name]
+            Note(f"The notebook `{name}` was not handed in.", review=True)
+            for name in candidates
+            if not candidates[name]
         ]
         choice.other_files = _beside_notebooks(others, choice)
-    for name, reason, _ in rejected[:10]:
+    for name, reason in rejected[:10]:
         # A damaged notebook beside a sound one may be the real work. A data file is no finding.
-        matters = reason.startswith(("is a notebook", "is a zip", "is larger", "has more")) or name.endswith(".ipynb")
+        matters = reason.startswith(("is a notebook", "is a zip", "is larger", "has more")) or name.endswith(
+            ".ipynb"
+        )
         if not choice.notebooks or matters:
-            choice.notes.append(Note(f"`{name}` {reason}.", review=bool(choice.notebooks) and "another" not in reason))
+            choice.notes.append(
+                Note(f"`{name}` {reason}.", review=bool(choice.notebooks) and "another" not in reason)
+            )
     if not stored.files:
         choice.notes.append(Note("No file was handed in."))
     return choice
 
 
-def _recognise(name: str, content: bytes, recency: tuple[int, int], scheme: Scheme) -> tuple[Template, Candidate]:
+def _recognise(
+    name: str, content: bytes, recency: tuple[int, int], scheme: Scheme
+) -> tuple[Template, Candidate]:
     cells = read_cells(name, content)
     key = _embedded_key(cells)
     if key and scheme.key:
@@ -102,24 +110,30 @@ def _embedded_key(cells: list[HandedCell]) -> Key | None:
 
 def _likeness(matches: list[Match], template: Template) -> float:
     """By text and names, not by ids: two assignments can both have a `q1`."""
-    fixed = {slot for slot in template.slots if slot.kind not in (Kind.ANSWER, Kind.WRITTEN) and slot.source.strip()}
+    fixed = {
+        slot
+        for slot in template.slots
+        if slot.kind not in (Kind.ANSWER, Kind.WRITTEN) and slot.source.strip()
+    }
     kept = {match.slot for match in matches if match.is_untouched} & fixed
-    asked = {name for slot in template.slots if slot.kind is Kind.ANSWER for name in code.bound_names(slot.source)}
+    asked = {
+        name for slot in template.slots if slot.kind is Kind.ANSWER for name in code.bound_names(slot.source)
+    }
     assigned = {name for match in matches for name in code.bound_names(match.cell.source)}
     return max(len(kept) / max(len(fixed), 1), len(asked & assigned) / max(len(asked), 1))
 
 
 def _is_work(match: Match) -> bool:
     is_answer_or_new = match.slot is None or match.slot.kind in (Kind.ANSWER, Kind.WRITTEN, Kind.CHECK)
-    is_boilerplate = match.slot is None and any(sign in match.cell.source for sign in ("colab-badge", "pip install"))
-    return is_answer_or_new and not is_boilerplate and bool(match.cell.source.strip()) and not match.is_untouched
+    is_boilerplate = match.slot is None and "colab-badge" in match.cell.source
+    return (
+        is_answer_or_new and not is_boilerplate and bool(match.cell.source.strip()) and not match.is_untouched
+    )
 
 
 def _pick(found: list[Candidate], latest_delivery: int, notes: list[Note]) -> Candidate:
     """The latest file that was worked in."""
-    least = min(candidate.work for candidate in found)
-    is_blank = {candidate.name: candidate.work == 0 for candidate in found} if least == 0 else {}
-    chosen = max(found, key=lambda one: (not (is_blank and one.work == 0), one.recency, one.work, one.name))
+    chosen = max(found, key=lambda one: (one.work > 0, one.recency, one.work, one.name))
     sources = [cell.source for cell in chosen.cells]
     rivals = [
         other
@@ -127,13 +141,19 @@ def _pick(found: list[Candidate], latest_delivery: int, notes: list[Note]) -> Ca
         if other.recency[0] >= chosen.recency[0] and [cell.source for cell in other.cells] != sources
     ]
     if chosen.recency[0] < latest_delivery:
-        notes.append(Note(f"The latest hand-in has no worked notebook, so the earlier `{chosen.name}` was graded.", True))
+        notes.append(
+            Note(
+                f"The latest hand-in has no worked notebook, so the earlier `{chosen.name}` was graded.", True
+            )
+        )
     elif rivals:
         is_plainly_last = all(one.recency < chosen.recency and 0 < one.work <= chosen.work for one in rivals)
         passed_over = ", ".join(f"`{other.name}`" for other in rivals[:5])
         notes.append(Note(f"`{chosen.name}` was graded, and not {passed_over}.", review=not is_plainly_last))
     if chosen.likeness < _CERTAIN:
-        notes.append(Note(f"`{chosen.name}` has little of this assignment in it. Is it the right file?", review=True))
+        notes.append(
+            Note(f"`{chosen.name}` has little of this assignment in it. Is it the right file?", review=True)
+        )
     return chosen
 
 
@@ -144,7 +164,9 @@ def _beside_notebooks(others: dict[str, bytes], choice: Choice) -> dict[str, byt
     for name, content in list(others.items())[:500]:
         path = PurePosixPath(name)
         relative = path.relative_to(home) if path.is_relative_to(home) else PurePosixPath(path.name)
-        stays_inside = not relative.is_absolute() and ".." not in relative.parts and not set("\\:\0") & set(name)
+        stays_inside = (
+            not relative.is_absolute() and ".." not in relative.parts and not set("\\:\0") & set(name)
+        )
         if stays_inside and len(content) <= room:
             files[str(relative)] = content
             room -= len(content)

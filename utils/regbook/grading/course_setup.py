@@ -36,7 +36,9 @@ def set_up_course(folder: Folder, scheme: Scheme) -> list[str]:
         notebooks = {notebook.name: notebook for notebook in assignment.notebooks}
         dropped = []
         for template in scheme.templates:
-            notebook = notebooks.pop(template.name, None) or api.Notebook(name=template.name, assignment=assignment)
+            notebook = notebooks.pop(template.name, None) or api.Notebook(
+                name=template.name, assignment=assignment
+            )
             gradebook.db.add(notebook)
             dropped += _update_cells(gradebook.db, notebook, template)
         dropped += [cell for notebook in notebooks.values() for cell in _cells_of(notebook)]
@@ -70,7 +72,7 @@ def _cells_of(notebook: Any) -> list[Any]:
 
 
 def _update_cells(session: Any, notebook: Any, template: Template) -> list[Any]:
-    """Like nbgrader's SaveCells, which refuses any change once there are submissions. Returns the cells to drop."""
+    """Returns the cells to drop. nbgrader's SaveCells would refuse any change once there are submissions."""
     existing = {(type(cell), cell.name): cell for cell in _cells_of(notebook)}
     notebook.kernelspec = json.dumps(template.source.metadata.get("kernelspec", {}))
     for slot in template.slots:
@@ -81,7 +83,9 @@ def _update_cells(session: Any, notebook: Any, template: Template) -> list[Any]:
         if utils.is_solution(cell):
             wanted[api.SolutionCell] = {}
         if wanted or utils.is_locked(cell):
-            saved = nbformat.from_dict({**cell, "source": cell.source if utils.is_solution(cell) else slot.full_source})
+            saved = nbformat.from_dict(
+                {**cell, "source": cell.source if utils.is_solution(cell) else slot.full_source}
+            )
             wanted[api.SourceCell] = {
                 "cell_type": cell.cell_type,
                 "locked": utils.is_locked(cell),
@@ -89,7 +93,9 @@ def _update_cells(session: Any, notebook: Any, template: Template) -> list[Any]:
                 "checksum": utils.compute_checksum(saved),
             }
         for table, values in wanted.items():
-            row = existing.pop((table, slot.grade_id), None) or table(name=slot.grade_id, notebook=notebook, **values)
+            row = existing.pop((table, slot.grade_id), None) or table(
+                name=slot.grade_id, notebook=notebook, **values
+            )
             for column, value in values.items():
                 setattr(row, column, value)
             session.add(row)
@@ -99,7 +105,9 @@ def _update_cells(session: Any, notebook: Any, template: Template) -> list[Any]:
 def _drop_cells(session: Any, cells: list[Any], database: Path) -> list[str]:
     marked = set()
     for cell in cells:
-        grades, comments = (session.query(table).filter_by(cell_id=cell.id) for table in (api.Grade, api.Comment))
+        grades, comments = (
+            session.query(table).filter_by(cell_id=cell.id) for table in (api.Grade, api.Comment)
+        )
         by_hand = api.Grade.manual_score.isnot(None) | api.Grade.extra_credit.isnot(None)
         if grades.filter(by_hand).count() or comments.filter(api.Comment.manual_comment.isnot(None)).count():
             marked.add(cell.name)
@@ -112,4 +120,6 @@ def _drop_cells(session: Any, cells: list[Any], database: Path) -> list[str]:
     # Nothing is committed yet, so the file still holds the marks.
     backup = database.with_name(f"gradebook-until-{datetime.now():%Y%m%d-%H%M%S}.db")
     shutil.copyfile(database, backup)
-    return [f"The assignment no longer has {', '.join(sorted(marked))}. Their manual marks are kept in {backup}."]
+    return [
+        f"The assignment no longer has {', '.join(sorted(marked))}. Their manual marks are kept in {backup}."
+    ]

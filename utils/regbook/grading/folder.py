@@ -91,7 +91,10 @@ class Folder:
             Student(**stored["student"]),
             tuple(stored["files"]),
             tuple(Note(**note) for note in stored["notes"]),
-            {key: Result(**{**item, "see": _section(item["see"])}) for key, item in stored["results"].items()},
+            {
+                key: Result(**{**item, "see": _section(item["see"])})
+                for key, item in stored["results"].items()
+            },
             stored["fingerprint"],
         )
 
@@ -110,7 +113,9 @@ def read_document(path: Path) -> dict[str, Any] | None:
     try:
         document = json.loads(path.read_bytes())
     except ValueError:
-        raise RegbookError(f"{path} is damaged. Delete it and grade again: manual marks are not in it.") from None
+        raise RegbookError(
+            f"{path} is damaged. Delete it and grade again: manual marks are not in it."
+        ) from None
     if document.pop("format") > FOLDER_FORMAT:
         raise RegbookError(f"{path} was written by a newer regbook. Upgrade regbook.")
     return document

@@ -61,7 +61,8 @@ class Gradebook:
         seen = previous is not None and findings == {note.text for note in previous.notes if note.review}
         with self._db:
             self._db.execute(
-                "INSERT OR IGNORE INTO student (id, last_name) VALUES (?, ?)", [student.id, student.name or None]
+                "INSERT OR IGNORE INTO student (id, last_name) VALUES (?, ?)",
+                [student.id, student.name or None],
             )
             self._db.execute(
                 "INSERT OR IGNORE INTO submitted_assignment (id, assignment_id, student_id) VALUES (?, ?, ?)",
@@ -71,7 +72,8 @@ class Gradebook:
             for notebook_id, is_new in submitted.values():
                 if is_new or not seen:
                     self._db.execute(
-                        "UPDATE submitted_notebook SET flagged = ? WHERE id = ?", [bool(findings), notebook_id]
+                        "UPDATE submitted_notebook SET flagged = ? WHERE id = ?",
+                        [bool(findings), notebook_id],
                     )
             no_response = set()
             for item in self._overview.items:
@@ -79,12 +81,16 @@ class Gradebook:
                     continue
                 changed = item.key in before and before[item.key].answer_digest != result.answer_digest
                 row = {"id": uuid4().hex, "notebook": submitted[item.notebook][0], "score": result.score}
-                self._db.execute(_SAVE_GRADE, {**row, "cell": self._grade_cells[item.key], "changed": changed})
+                self._db.execute(
+                    _SAVE_GRADE, {**row, "cell": self._grade_cells[item.key], "changed": changed}
+                )
                 if result.outcome == "not_attempted":
                     no_response.add(f"{item.notebook}/{item.answer_cell}")
             for key, cell_id in self._comment_cells.items():
                 comment = "No response." if key in no_response else None
-                self._db.execute(_SAVE_COMMENT, [uuid4().hex, submitted[key.split("/")[0]][0], cell_id, comment])
+                self._db.execute(
+                    _SAVE_COMMENT, [uuid4().hex, submitted[key.split("/")[0]][0], cell_id, comment]
+                )
 
     def standing(self, record: Record) -> Standing:
         rows = {name: self._find_notebook(name, record.student.id) for name in self._notebooks}
@@ -112,7 +118,9 @@ class Gradebook:
         return Standing(record, marks, comments, flagged, sum(row[2] or 0 for row in submitted.values()))
 
     def _find_notebook(self, notebook: str, student: str) -> tuple[str, bool, float | None] | None:
-        return self._db.execute(_SUBMITTED_NOTEBOOK, [self._notebooks[notebook], self._assignment, student]).fetchone()
+        return self._db.execute(
+            _SUBMITTED_NOTEBOOK, [self._notebooks[notebook], self._assignment, student]
+        ).fetchone()
 
     def _add_notebook(self, notebook: str, student: str) -> tuple[str, bool]:
         """The submitted notebook's id, and whether it is new."""
@@ -143,6 +151,8 @@ def read_standings(folder: Folder, overview: Overview) -> list[Standing]:
     """Everybody who handed something in, with the marks that the gradebook holds now."""
     records = [folder.read_record(student) for student in folder.students()]
     if (folder.own / "unfinished").exists() or not all(records):
-        raise RegbookError(f"Grading of {folder.assignment} was interrupted. Run `regbook grade` again first.")
+        raise RegbookError(
+            f"Grading of {folder.assignment} was interrupted. Run `regbook grade` again first."
+        )
     with open_gradebook(folder, overview) as gradebook:
         return [gradebook.standing(record) for record in records if record]

@@ -1,4 +1,4 @@
-"""Grade a class: keep what was handed in, run whatever is not up to date, and record each result as it comes."""
+"""Grade a class: keep what was handed in, run what is not up to date, and record each result at once."""
 
 import json
 from collections import Counter
@@ -21,7 +21,7 @@ from regbook.grading.execution.job import Job, JobResult, Limits
 from regbook.grading.execution.supervisor import run_job
 from regbook.grading.folder import Folder
 from regbook.grading.gradebook import Gradebook, open_gradebook
-from regbook.grading.records import Note, Overview, Record, Submission
+from regbook.grading.records import Note, Overview, Record, Result, Submission
 from regbook.grading.repair.plan import Plan, make_plan
 from regbook.grading.repair.rows import Repaired, repair
 from regbook.grading.reports.feedback import write_feedback
@@ -55,14 +55,18 @@ class _Work:
 
 
 def grade_class(folder: Folder, submissions: Iterable[Submission], settings: Settings) -> Summary:
-    """The caller holds the folder's lock. Students of earlier runs are regraded too if the assignment changed."""
+    """The caller holds the folder's lock. Earlier submissions are regraded too if the assignment changed."""
     course = None if is_plain_assignment(folder) else course_of(folder)
     unfinished = folder.own / "unfinished"
     write_atomically(unfinished, "A run of `regbook grade` has not finished. Run it again.\n")
     for submission in submissions:
         keep_submission(folder, submission)
     everybody = [stored for student in folder.students() if (stored := read_submission(folder, student))]
-    scheme = scheme_from_master(course, folder.assignment, _edition_of(everybody)) if course else scheme_from_course(folder)
+    scheme = (
+        scheme_from_master(course, folder.assignment, _edition_of(everybody))
+        if course
+        else scheme_from_course(folder)
+    )
 
     from regbook.grading.course_setup import set_up_course  # nbgrader takes seconds to import.
 
@@ -79,12 +83,14 @@ def grade_class(folder: Folder, submissions: Iterable[Submission], settings: Set
 
 
 def course_of(folder: Folder) -> Course:
-    """The course with the master. From outside any course, it is the one that this class was last graded with."""
+    """The course with the master. From outside any course, the one that this class was last graded with."""
     course, overview = find_course(), folder.read_overview()
     last_root = Path(overview.course_root) if overview and overview.course_root else None
     if last_root and not Path.cwd().is_relative_to(course.root) and last_root.name != BOOK.name:
         if not (last_root / "_toc.yml").is_file():
-            raise RegbookError(f"This class was graded with the course in {last_root}. Run this inside that course.")
+            raise RegbookError(
+                f"This class was graded with the course in {last_root}. Run this inside that course."
+            )
         course = Course(last_root)
     course.master(folder.assignment)
     return course
@@ -100,15 +106,17 @@ class _Grader:
     def __init__(self, folder: Folder, scheme: Scheme, gradebook: Gradebook, settings: Settings) -> None:
         self._folder, self._scheme, self._gradebook, self._settings = folder, scheme, gradebook, settings
         self._files = {name: path.read_bytes() for name, path in scheme.files.items()}
-        secrets = (folder.root, *settings.secrets, *filter(None, [scheme.overview.course_root]))
-        self._secrets = tuple(str(Path(path).resolve()) for path in secrets)
+        secrets = (folder.root, Path(scheme.overview.course_root or folder.root), *settings.secrets)
+        self._secrets = tuple(str(path.resolve()) for path in secrets)
 
     def is_up_to_date(self, stored: Stored) -> bool:
         record = self._folder.read_record(stored.student.id)
         if record is None or record.fingerprint != self._fingerprint(stored):
             return False
         shown = [self._folder.autograded(stored.student.id, name) for name in self._scheme.overview.notebooks]
-        return not record.results or (bool(self._gradebook.standing(record).marks) and all(map(Path.exists, shown)))
+        return not record.results or (
+            bool(self._gradebook.standing(record).marks) and all(map(Path.exists, shown))
+        )
 
     def grade(self, due: list[Stored], executor: Executor, capacity: int) -> None:
         running: dict[Future[list[JobResult]], _Work] = {}
@@ -125,7 +133,9 @@ class _Grader:
                     running[executor.submit(_run_jobs, self._jobs_of(work))] = work
                 else:
                     progress.update()
-                finish_until(2 * capacity)  # Enough to keep every core busy; memory does not grow with the class.
+                finish_until(
+                    2 * capacity
+                )  # Enough to keep every core busy; memory does not grow with the class.
             finish_until(0)
 
     def _prepare(self, stored: Stored) -> _Work | None:
@@ -154,7 +164,8 @@ class _Grader:
         ]
 
     def _finish(self, work: _Work, future: Future[list[JobResult]]) -> None:
-        student, notes, results = work.stored.student.id, list(work.choice.notes), {}
+        student, notes = work.stored.student.id, list(work.choice.notes)
+        results: dict[str, Result] = {}
         try:
             runs = list(zip(work.notebooks, future.result(), strict=True))
             scores = [score(repaired, plan, ran) for (repaired, plan), ran in runs]
@@ -165,17 +176,29 @@ class _Grader:
         for ((repaired, plan), ran), scored in zip(runs, scores, strict=True):
             name = repaired.template.name
             results |= {f"{name}/{grade_id}": result for grade_id, result in scored.results.items()}
-            write_atomically(self._folder.autograded(student, name), autograded_notebook(repaired, plan, ran, scored.results))
+            write_atomically(
+                self._folder.autograded(student, name),
+                autograded_notebook(repaired, plan, ran, scored.results),
+            )
             if chosen := work.choice.notebooks.get(name):
                 notes += [*repaired.notes, *scored.notes]
                 place_for_nbgrader(self._folder, student, name, chosen.content)
         return self._record(work.stored, notes, results)
 
     def _record_failure(self, stored: Stored, error: Exception) -> None:
-        note = Note(f"The grader itself failed on this submission (`{error!r:.200}`). The next run tries again.")
+        note = Note(
+            f"The grader itself failed on this submission (`{error!r:.200}`). The next run tries again."
+        )
         self._record(stored, [note], is_final=False)
 
-    def _record(self, stored: Stored, notes: list[Note], results: dict | None = None, *, is_final: bool = True) -> None:
+    def _record(
+        self,
+        stored: Stored,
+        notes: list[Note],
+        results: dict[str, Result] | None = None,
+        *,
+        is_final: bool = True,
+    ) -> None:
         """The record is written last: a student without an up-to-date one is graded again."""
         record = Record(
             stored.student,

@@ -1,4 +1,4 @@
-"""Read a handed-in file by its content, whatever it is called. Only the cells matter, so only they must be whole."""
+"""Read a handed-in file by its content, whatever it is called. Only its cells need to be well formed."""
 
 import io
 import json
@@ -37,9 +37,15 @@ def unpack(name: str, content: bytes, depth: int = 0) -> Iterator[tuple[str, byt
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             entries = [entry for entry in archive.infolist() if _is_handed_in(entry)]
-            is_workable = len(entries) <= _MOST_ZIP_ENTRIES and sum(e.file_size for e in entries) <= LARGEST_FILE
-            is_document = "[Content_Types].xml" in archive.namelist() or not name.lower().endswith(("zip", "nb"))
-            inside = [(e.filename, archive.read(e)) for e in entries] if is_workable and not is_document else []
+            is_workable = (
+                len(entries) <= _MOST_ZIP_ENTRIES and sum(e.file_size for e in entries) <= LARGEST_FILE
+            )
+            is_document = "[Content_Types].xml" in archive.namelist() or not name.lower().endswith(
+                ("zip", "nb")
+            )
+            inside = (
+                [(e.filename, archive.read(e)) for e in entries] if is_workable and not is_document else []
+            )
     except (zipfile.BadZipFile, zlib.error, RuntimeError, NotImplementedError, EOFError, ValueError, OSError):
         inside = []
     if not inside:
@@ -79,12 +85,16 @@ def _describe(name: str, text: str) -> str:
     if start.startswith("pk"):
         if suffix in (".docx", ".xlsx", ".pptx"):
             return "is an Office document, not a notebook"
-        return f"is a zip that is damaged, locked, empty or larger than {LARGEST_FILE // MEGABYTE} MB unpacked"
+        return (
+            f"is a zip that is damaged, locked, empty or larger than {LARGEST_FILE // MEGABYTE} MB unpacked"
+        )
     if start.startswith("<") or suffix in (".html", ".htm"):
         return "is a web page (HTML), such as an export or a text entry, not a notebook"
     if start.startswith("{"):
         is_meant_as_one = '"cell' in start or '"nbformat' in start or suffix == ".ipynb"
-        return "is a notebook that is cut off or damaged" if is_meant_as_one else "is JSON, but not a notebook"
+        return (
+            "is a notebook that is cut off or damaged" if is_meant_as_one else "is JSON, but not a notebook"
+        )
     if suffix == ".py" or re.search(r"^(import|from|def) \w", start, flags=re.MULTILINE):
         return "is a Python script, not a notebook"
     return "is not a notebook"

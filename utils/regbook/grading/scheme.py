@@ -97,9 +97,13 @@ class Scheme:
 
     @cached_property
     def digest(self) -> str:
-        notebooks = [json.dumps([template.source, [s.source for s in template.slots]]) for template in self.templates]
+        notebooks = [
+            json.dumps([template.source, [s.source for s in template.slots]]) for template in self.templates
+        ]
         data = fingerprint(self.files.values(), self.edition or "2024")
-        return digest(data, json.dumps(asdict(self.overview)), pack_key(self.key) if self.key else "", *notebooks)
+        return digest(
+            data, json.dumps(asdict(self.overview)), pack_key(self.key) if self.key else "", *notebooks
+        )
 
     @cached_property
     def preload(self) -> Preload:
@@ -142,7 +146,9 @@ def scheme_from_course(folder: Folder) -> Scheme:
     files = {
         path.relative_to(home).as_posix(): path
         for path in sorted(home.rglob("*"))
-        if path.is_file() and path.suffix != ".ipynb" and not {".ipynb_checkpoints", "__pycache__"} & set(path.parts)
+        if path.is_file()
+        and path.suffix != ".ipynb"
+        and not {".ipynb_checkpoints", "__pycache__"} & set(path.parts)
     }
     names = tuple(template.name for template in templates)
     return Scheme(Overview(folder.assignment, folder.assignment, items, names), templates, files)
@@ -151,7 +157,9 @@ def scheme_from_course(folder: Folder) -> Scheme:
 def _item_of_question(assignment: Assignment, question: Question) -> Item:
     def markdown_of(*roles: Role) -> str:
         cells = [item for role in roles for item in assignment.master.cells_of(question.id, role)]
-        texts = [f"```python\n{item.cell.source}\n```" if item.is_code else item.cell.source for item in cells]
+        texts = [
+            f"```python\n{item.cell.source}\n```" if item.is_code else item.cell.source for item in cells
+        ]
         return re.sub(r"^.*(BEGIN|END) SOLUTION.*\n?", "", "\n\n".join(texts), flags=re.MULTILINE).strip()
 
     return Item(
@@ -168,16 +176,19 @@ def _item_of_question(assignment: Assignment, question: Question) -> Item:
 
 
 def _plain_template(folder: Folder, path: Path) -> Template:
-    from nbgrader.nbgraderformat import SchemaMismatchError, ValidationError
+    from nbgrader.nbgraderformat import SchemaTooNewError, SchemaTooOldError, ValidationError
 
     from regbook.authoring.notebooks import released_by_nbgrader
 
     try:
         source = nbformat.read(path, as_version=4)
-        if any(re.search(r"^\s*###\s*(HASHED )?AUTOTEST", cell.source, flags=re.MULTILINE) for cell in source.cells):
+        if any(
+            re.search(r"^\s*###\s*(HASHED )?AUTOTEST", cell.source, flags=re.MULTILINE)
+            for cell in source.cells
+        ):
             raise ValueError("its AUTOTEST lines are not supported. Grade it with `nbgrader autograde`")
         released = released_by_nbgrader(source)
-    except (ValueError, RuntimeError, ValidationError, SchemaMismatchError) as error:
+    except (ValueError, RuntimeError, ValidationError, SchemaTooNewError, SchemaTooOldError) as error:
         raise RegbookError(f"{path} cannot be graded against: {error}.") from None
     if source.metadata.get("kernelspec", {}).get("language", "python") != "python":
         raise RegbookError(f"{path} is not a Python notebook.")
@@ -208,5 +219,7 @@ def _plain_items(template: Template) -> list[Item]:
             manual = slot.kind is not Kind.TEST
             hidden = not manual and slot.full_source.strip() != slot.source.strip()
             commented = slot.grade_id if manual else last_answer
-            items.append(Item(template.name, slot.grade_id, slot.grade_id, slot.points, manual, hidden, commented))
+            items.append(
+                Item(template.name, slot.grade_id, slot.grade_id, slot.points, manual, hidden, commented)
+            )
     return items

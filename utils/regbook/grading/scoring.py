@@ -17,8 +17,12 @@ from regbook.grading.scheme import Kind, Slot
 _ERRORS_OF_PLACE = {
     "InputNotAvailable": "asks for `input()` and was stopped there",
     "SystemExit": "calls `sys.exit()` and was stopped there",
-    **dict.fromkeys(["FileNotFoundError", "PermissionError"], "needs a file or a permission that it does not have here"),
-    **dict.fromkeys(["URLError", "ConnectionError", "gaierror"], "needs the network, which it does not have here"),
+    **dict.fromkeys(
+        ["FileNotFoundError", "PermissionError"], "needs a file or a permission that it does not have here"
+    ),
+    **dict.fromkeys(
+        ["URLError", "ConnectionError", "gaierror"], "needs the network, which it does not have here"
+    ),
     "OSError": "met a limit of the system, such as that on a file's size",
     "ImportError": "imports something that the library does not have here",
 }
@@ -49,7 +53,9 @@ def score(repaired: Repaired, plan: Plan, ran: JobResult) -> Scored:
     return scored
 
 
-def _automatic(row: Row, slot: Slot, repaired: Repaired, plan: Plan, ran: JobResult, notes: list[Note]) -> Result:
+def _automatic(
+    row: Row, slot: Slot, repaired: Repaired, plan: Plan, ran: JobResult, notes: list[Note]
+) -> Result:
     looks, name = plan.looks[slot], f"`{slot.grade_id}`"
 
     def result_at(step: int) -> Result:
@@ -60,17 +66,25 @@ def _automatic(row: Row, slot: Slot, repaired: Repaired, plan: Plan, ran: JobRes
     main = result_at(looks.main)
     if main.outcome == Outcome.CORRECT:
         return main
-    later, earlier = ([result_at(step) for step in steps if step in ran] for steps in (looks.later, looks.earlier))
+    later, earlier = (
+        [result_at(step) for step in steps if step in ran] for steps in (looks.later, looks.earlier)
+    )
     was_attempted = main.outcome != Outcome.NOT_ATTEMPTED
     if right := next((result for result in later if result.outcome == Outcome.CORRECT), None):
         doubt = " At the check itself it is wrong." if was_attempted else ""
-        notes.append(Note(f"{name} is answered below its check, and was credited.{doubt}", review=was_attempted))
+        notes.append(
+            Note(f"{name} is answered below its check, and was credited.{doubt}", review=was_attempted)
+        )
         return right
     if right := next((result for result in earlier if result.outcome == Outcome.CORRECT), None):
-        notes.append(Note(f"{name} is right at one copy of its check and not at the last. It was credited.", True))
+        notes.append(
+            Note(f"{name} is right at one copy of its check and not at the last. It was credited.", True)
+        )
         return right
     if row.showed_correct:
-        notes.append(Note(f"{name} showed Correct when it was saved, but not in a run from top to bottom.", True))
+        notes.append(
+            Note(f"{name} showed Correct when it was saved, but not in a run from top to bottom.", True)
+        )
     result = main if was_attempted or not later else later[-1]
     if result.outcome == Outcome.NOT_ATTEMPTED and (failure := _failure_of_answer(slot, repaired, plan, ran)):
         return Result(0, Outcome.INCORRECT, f"The code for this answer {failure}.")
@@ -89,7 +103,9 @@ def _check_result(question: Question, step: StepResult | None) -> Result:
         verdict = judge(question, answers)
     points = question.points if verdict.outcome is Outcome.CORRECT else 0
     mistake = verdict.mistake
-    return Result(points, verdict.outcome, verdict.message[:2000], *((mistake.name, mistake.see) if mistake else ()))
+    return Result(
+        points, verdict.outcome, verdict.message[:2000], *((mistake.name, mistake.see) if mistake else ())
+    )
 
 
 def _test_result(slot: Slot, step: StepResult | None) -> Result:
@@ -101,7 +117,9 @@ def _test_result(slot: Slot, step: StepResult | None) -> Result:
         return Result(0, Outcome.NOT_ATTEMPTED, f"The test raised `{step.error}`.")
     if step.error or any("skipped" in remark for remark in step.remarks):
         return Result(0, Outcome.INCORRECT, f"The test raised `{step.error or 'an error'}`.")
-    shown = [output["data"]["text/plain"] for output in step.outputs if output["output_type"] == "execute_result"]
+    shown = [
+        output["data"]["text/plain"] for output in step.outputs if output["output_type"] == "execute_result"
+    ]
     try:
         partial = float(shown[0])
     except (IndexError, ValueError):
@@ -112,7 +130,7 @@ def _test_result(slot: Slot, step: StepResult | None) -> Result:
 
 
 def _answer_rows(slot: Slot, repaired: Repaired) -> list[Row]:
-    """The student's own cells for a question: from the answer cell above a test, or a marked cell by itself."""
+    """The student's own cells for a question: from the answer cell above a test, or a written answer."""
     slots = repaired.template.slots
     if slot.kind is Kind.WRITTEN:
         return [row for row in repaired.rows if row.slot is slot]
@@ -145,9 +163,13 @@ def _notes_on_run(repaired: Repaired, plan: Plan, ran: JobResult, lost_points: b
             notes.append(Note(f"{cell} {step.stopped} and was stopped.", review=lost_points))
         if step.error in _ERRORS_OF_PLACE:
             notes.append(Note(f"{cell} {_ERRORS_OF_PLACE[step.error]}.", review=lost_points))
-        notes += [Note(f"{cell} {remark}.", review=lost_points and "skipped" in remark) for remark in step.remarks]
+        notes += [
+            Note(f"{cell} {remark}.", review=lost_points and "skipped" in remark) for remark in step.remarks
+        ]
     if any(looks.main not in ran for looks in plan.looks.values()):
-        notes.append(Note("The notebook used up its time, or was stopped too often, before its end.", review=True))
+        notes.append(
+            Note("The notebook used up its time, or was stopped too often, before its end.", review=True)
+        )
     return notes
 
 

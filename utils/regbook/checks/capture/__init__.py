@@ -44,7 +44,9 @@ def notebook_names(expression: str) -> list[str]:
     local = {node.id for node in names if isinstance(node.ctx, ast.Store)}
     local |= {node.arg for node in nodes if isinstance(node, ast.arg)}
     # Students call variables `sum` or `predictions`. Where the expression calls one, it means the function.
-    called = {node.func.id for node in nodes if isinstance(node, ast.Call) and isinstance(node.func, ast.Name)}
+    called = {
+        node.func.id for node in nodes if isinstance(node, ast.Call) and isinstance(node.func, ast.Name)
+    }
     provided = {"np", "pd"} | (called & {"predictions", *vars(builtins)})
     return list(dict.fromkeys(node.id for node in names if node.id not in local | provided))
 

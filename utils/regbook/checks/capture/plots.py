@@ -13,7 +13,9 @@ if TYPE_CHECKING:
 
 def capture_plot(value: Any) -> Plot | Missing | Unreadable | None:
     """None if the value is no figure."""
-    if "matplotlib.figure" not in sys.modules or not (panels := _panels_of(value)):
+    if "matplotlib.figure" not in sys.modules:
+        return None
+    if not (panels := _panels_of(value)) and not isinstance(value, sys.modules["matplotlib.figure"].Figure):
         return None
     drawn: dict[str, list[np.ndarray]] = {"points": [], "bars": [], "curves": [], "guides": [], "colours": []}
     for axes in dict.fromkeys(panels):
@@ -41,7 +43,7 @@ def _panels_of(value: Any, depth: int = 0) -> list["Axes"]:
     if isinstance(value, Axes):
         return [value]
     if isinstance(value, FigureBase):
-        return value.axes or [value.add_subplot()]
+        return list(np.ravel(value.axes))
     if isinstance(value, Artist):
         return _panels_of(value.axes)
     if isinstance(value, np.ndarray) and value.dtype == object:
@@ -59,7 +61,9 @@ def _collect(axes: "Axes", drawn: dict[str, list[np.ndarray]]) -> None:
     for line in axes.lines:
         if line.get_transform() != axes.transData:
             axes.get_xlim()  # Settles the limits, which a reference line spans.
-            drawn["guides"].append(_finite((line.get_transform() - axes.transData).transform(line.get_xydata())))
+            drawn["guides"].append(
+                _finite((line.get_transform() - axes.transData).transform(line.get_xydata()))
+            )
             continue
         if line.get_marker() not in ("None", "none", "", " ", None):
             drawn["points"].append(_finite(line.get_xydata()))

@@ -20,8 +20,8 @@ def capture_table(value: Any) -> Table | Missing | Unreadable:
         return Unreadable("is a function, not its result. Call it, with brackets")
     if hasattr(value, "__next__"):
         return Unreadable("is an iterator, which can be read only once. Wrap it in `list(...)`")
-    if (size := _count_values(value)) > MAX_VALUES:
-        return Unreadable(_too_large(value, size))
+    if _count_values(value) > MAX_VALUES:
+        return Unreadable(_too_large(value))
     if isinstance(value, list | tuple) and value and all(item is ... for item in value):
         return Missing()
 
@@ -66,8 +66,8 @@ def _count_values(value: Any, depth: int = 0) -> int:
     return count
 
 
-def _too_large(value: Any, size: int) -> str:
-    shape = getattr(value, "shape", ())
+def _too_large(value: Any) -> str:
+    shape: tuple[int, ...] = getattr(value, "shape", ())
     if len(shape) == 2 and shape[0] == shape[1]:
         return f"is {shape[0]:,} by {shape[1]:,}. Combining a column with a flat vector gives such a square"
     return f"holds more than {MAX_VALUES:,} values, far more than the answer has"
@@ -81,7 +81,9 @@ def _as_frame(value: Any) -> tuple[pd.DataFrame, bool]:
         value = value.toarray()
     if isinstance(value, Mapping):
         items = {label: _unwrap(item) for label, item in value.items()}
-        value = pd.DataFrame(items) if any(map(pd.api.types.is_list_like, items.values())) else pd.Series(items)
+        value = (
+            pd.DataFrame(items) if any(map(pd.api.types.is_list_like, items.values())) else pd.Series(items)
+        )
     if isinstance(value, pd.Series):
         return value.to_frame(), True
     if isinstance(value, list) and value and all(isinstance(item, Mapping) for item in value):

@@ -27,7 +27,7 @@ def same(answer: Answer, expected: Answer, tolerance: Tolerance) -> bool:
 
 @np.errstate(all="ignore")
 def difference(answer: Answer, expected: Answer, tolerance: Tolerance) -> str:
-    """What is off, as the rest of a sentence that starts with the answer's name. It never gives the answer."""
+    """What is off, as the rest of a sentence that starts with the answer's name. It gives no answer."""
     match answer, expected:
         case Missing(reason) | Unreadable(reason), _:
             return reason

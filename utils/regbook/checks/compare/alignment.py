@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from regbook.checks.answers import Labels, Table
+from regbook.checks.capture.tables import normal_label
 
 _MOST_LABELS_MATCHED_BY_VALUE = 300
 
@@ -20,6 +21,13 @@ def arrangements(answer: Table, expected: Table, *, by_value: bool) -> Iterator[
     if _labels_say_transposed(answer, expected):
         answer = replace(answer, cells=answer.cells.T, rows=answer.columns, columns=answer.rows)
     height, width = expected.cells.shape
+    if answer.cells.shape == (height, width + 1) and expected.rows:
+        # As `groupby(..., as_index=False)` gives it: the labels are in the first column.
+        labels = tuple(normal_label(cell["word"] or cell["number"]) for cell in answer.cells[:, 0])
+        if set(labels) == set(expected.rows):
+            answer = replace(
+                answer, cells=answer.cells[:, 1:], rows=labels, columns=answer.columns and answer.columns[1:]
+            )
     extra_columns = answer.cells.shape[1] - width
     may_have_extra = are_names(expected.columns) and are_names(answer.columns)
     if len(answer.cells) != height or extra_columns < 0 or (extra_columns and not may_have_extra):
@@ -58,7 +66,7 @@ def _sorting(cells: np.ndarray) -> np.ndarray:
 
 
 def _order_by_label(given: Labels, wanted: Labels, length: int, places: int) -> tuple[np.ndarray, np.ndarray]:
-    """An order that puts each shared label in its place and keeps the rest as they come; and the rest's places."""
+    """An order with each shared label in its place and the rest as they come; and the rest's places."""
     as_they_come = np.arange(length)
     if given is None or wanted is None or len(set(given)) < length or len(set(wanted)) < places:
         return as_they_come, as_they_come
@@ -71,14 +79,19 @@ def _order_by_label(given: Labels, wanted: Labels, length: int, places: int) -> 
     return order, free
 
 
-def _match_by_value(cells: np.ndarray, expected: np.ndarray, free: np.ndarray, ignore_order: bool) -> np.ndarray:
+def _match_by_value(
+    cells: np.ndarray, expected: np.ndarray, free: np.ndarray, ignore_order: bool
+) -> np.ndarray:
     """Give each free row of `expected` the most similar free row of `cells`."""
     from scipy.optimize import linear_sum_assignment
 
     wanted = free[free < len(expected)]
     if not len(wanted) or not 1 < len(free) <= _MOST_LABELS_MATCHED_BY_VALUE:
         return cells
-    given_numbers, wanted_numbers = np.nan_to_num(cells["number"][free]), np.nan_to_num(expected["number"][wanted])
+    given_numbers, wanted_numbers = (
+        np.nan_to_num(cells["number"][free]),
+        np.nan_to_num(expected["number"][wanted]),
+    )
     if ignore_order:
         given_numbers, wanted_numbers = np.sort(given_numbers), np.sort(wanted_numbers)
     distance = np.array(

@@ -22,16 +22,25 @@ def model_difference(answer: Model, expected: Model, tolerance: Tolerance) -> st
         return "has the right coefficients, but not the standard errors asked for"
     if answer.row_count and expected.row_count and answer.row_count != expected.row_count:
         return f"was fitted on {answer.row_count:,} rows, but should be fitted on {expected.row_count:,}"
-    if answer.rank_deficient and not expected.rank_deficient and len(answer.estimates) > len(expected.estimates):
+    if (
+        answer.rank_deficient
+        and not expected.rank_deficient
+        and len(answer.estimates) > len(expected.estimates)
+    ):
         return "has a term that the others determine exactly, so its coefficients are not unique"
     given, wanted = _terms_in_use(answer), _terms_in_use(expected)
     if given and given < wanted:
         return "has no constant" if wanted - given == {"const"} else f"lacks {listed(sorted(wanted - given))}"
     if wanted and given > wanted:
         return f"should not include {listed(sorted(given - wanted))}"
-    estimates, right = _sorted_nonzero(answer.estimates, tolerance), _sorted_nonzero(expected.estimates, tolerance)
+    estimates, right = (
+        _sorted_nonzero(answer.estimates, tolerance),
+        _sorted_nonzero(expected.estimates, tolerance),
+    )
     if len(estimates) != len(right):
-        return f"has {len(estimates)} non-zero coefficients, the constant included, but should have {len(right)}"
+        return (
+            f"has {len(estimates)} non-zero coefficients, the constant included, but should have {len(right)}"
+        )
     if tolerance.close(np.sort(-estimates), right).all():
         return "has every coefficient with the wrong sign. Check how the outcome is coded"
     if np.allclose(estimates, right, rtol=0.01, atol=0):

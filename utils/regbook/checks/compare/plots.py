@@ -27,9 +27,9 @@ def plot_difference(answer: Plot, expected: Plot, tolerance: Tolerance) -> str:
             return "has the wrong sign on the vertical axis"
         if len(answer.points) != len(expected.points):
             return f"shows {len(answer.points):,} points, but should show {len(expected.points):,}"
-        right = tolerance.close(np.sort(answer.points, axis=0), np.sort(expected.points, axis=0)).all(axis=0)
-        if right.sum() == 1:
-            return f"has the wrong values on the {'vertical' if right[0] else 'horizontal'} axis"
+        same_values = tolerance.close(np.sort(answer.points, axis=0), np.sort(expected.points, axis=0))
+        if (x_is_right := same_values[:, 0].all()) != same_values[:, 1].all():
+            return f"has the wrong values on the {'vertical' if x_is_right else 'horizontal'} axis"
     if lack == "colours" and answer.colours:
         given, wanted = answer.colours[0], expected.colours[0]
         if len(given) != len(wanted):
@@ -44,7 +44,9 @@ def _first_lack(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | Non
     if not _has_bars(answer.bars, expected.bars, tolerance):
         return "bars"
     for wanted in expected.colours:
-        if not any(len(given) == len(wanted) and tolerance.close(given, wanted).all() for given in answer.colours):
+        if not any(
+            len(given) == len(wanted) and tolerance.close(given, wanted).all() for given in answer.colours
+        ):
             return "colours"
     candidates = [curve for curve in (*answer.curves, *answer.guides)[:_MOST_CURVES] if len(curve) > 1]
     for wanted in expected.curves:
@@ -67,7 +69,9 @@ def _has_points(answer: Plot, expected: Plot, tolerance: Tolerance) -> bool:
     if not len(answer.points):
         return False
     room = _extent(expected) * 3 * tolerance.relative
-    distances, _ = KDTree(answer.points / room).query(expected.points / room, p=np.inf, distance_upper_bound=1)
+    distances, _ = KDTree(answer.points / room).query(
+        expected.points / room, p=np.inf, distance_upper_bound=1
+    )
     return bool(np.isfinite(distances).all())
 
 

@@ -92,7 +92,9 @@ def _shape_difference(answer: Table, expected: Table) -> str:
             if set(given) < set(wanted):
                 return f"{difference}. It lacks {listed(name for name in wanted if name not in given)}"
             if set(given) > set(wanted):
-                return f"{difference}. It should not hold {listed(name for name in given if name not in wanted)}"
+                return (
+                    f"{difference}. It should not hold {listed(name for name in given if name not in wanted)}"
+                )
     return difference
 
 

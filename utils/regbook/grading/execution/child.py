@@ -39,7 +39,9 @@ def serve(shell: GradingShell, scratch: Path, requests: BinaryIO, replies: Binar
             number = next(numbers)
             return number < request["statements"] and send({"statement": number})
 
-        return shell.run_step(request["source"], is_test=request["is_test"], before_statement=before_statement)
+        return shell.run_step(
+            request["source"], is_test=request["is_test"], before_statement=before_statement
+        )
 
     _move_into(scratch)
     install_stand_ins()

@@ -49,9 +49,13 @@ def _cluster(address: str) -> Iterator[tuple[Executor, int]]:
             client.wait_for_workers(1, timeout=60)
             versions = set(client.run(_installed_version).values())
         except Exception as error:  # Dask passes on whatever a worker raised.
-            raise RegbookError(f"The cluster needs workers that have regbook[teach] installed ({error}).") from None
+            raise RegbookError(
+                f"The cluster needs workers that have regbook[teach] installed ({error})."
+            ) from None
         if versions != {__version__}:
-            raise RegbookError(f"The workers run regbook {', '.join(sorted(versions))}; this is {__version__}.")
+            raise RegbookError(
+                f"The workers run regbook {', '.join(sorted(versions))}; this is {__version__}."
+            )
         yield client.get_executor(pure=False), sum(client.nthreads().values())
 
 

@@ -70,7 +70,9 @@ class WarmParent:
             socket.send_fds(self._control, [json.dumps(request).encode()], [channel.fileno()])
             return int(self._control.recv(32))
         self._log.seek(0)
-        raise RegbookError(f"The grader's helper process ended. {self._log.read().decode(errors='replace')[-1000:]}")
+        raise RegbookError(
+            f"The grader's helper process ended. {self._log.read().decode(errors='replace')[-1000:]}"
+        )
 
     def close(self) -> None:
         """Its children end with it."""
@@ -173,11 +175,15 @@ def _environment(home: Path) -> dict[str, str]:
         **{name: os.environ[name] for name in needed if name in os.environ},
         **dict.fromkeys(["HOME", "USERPROFILE", "TEMP", "IPYTHONDIR"], str(home)),
         # One thread each: submissions run side by side, and a fork hangs once OpenMP has started threads.
-        **dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "MALLOC_ARENA_MAX"], "1"),
+        **dict.fromkeys(
+            ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "MALLOC_ARENA_MAX"], "1"
+        ),
         "JOBLIB_MULTIPROCESSING": "0",
         "PYTHONPATH": os.pathsep.join(map(str, [*elsewhere, *libraries])),
         "PYTHONUTF8": "1",
         "MPLBACKEND": "Agg",
-        "MPLCONFIGDIR": str(user_cache_path("regbook") / "matplotlib"),  # Keeps the list of fonts between runs.
+        "MPLCONFIGDIR": str(
+            user_cache_path("regbook") / "matplotlib"
+        ),  # Keeps the list of fonts between runs.
         "NBGRADER_EXECUTION": "autograde",
     }

@@ -27,7 +27,11 @@ class GradingShell(InteractiveShell):
     _skipped = False
 
     def run_step(self, source: str, *, is_test: bool, before_statement: Callable[[], bool]) -> StepResult:
-        self.result, self.text_left, self.before_statement = StepResult(), self.limits.cell_text, before_statement
+        self.result, self.text_left, self.before_statement = (
+            StepResult(),
+            self.limits.cell_text,
+            before_statement,
+        )
         sys.stdout, sys.stderr = _Stream(self, "stdout"), _Stream(self, "stderr")
         if is_test:  # Hooks that rewrite code could drop an `assert`.
             self.ast_transformers.clear()
@@ -48,13 +52,15 @@ class GradingShell(InteractiveShell):
         return failed and not self._skipped
 
     def showtraceback(self, exc_tuple: Any = None, *args: Any, **kwargs: Any) -> None:
-        error = (exc_tuple or sys.exc_info())[1]
+        error = (exc_tuple or sys.exc_info())[1] or RuntimeError()
         if remark := _why_skipped(error):
             self._skipped = True
             self.remark(remark)
             return
         # IPython's own tracebacks take longer to draw than most cells take to run.
-        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename.startswith("<ipy")]
+        frames = [
+            frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename.startswith("<ipy")
+        ]
         lines = [f"Line {frame.lineno}: {frame.line}" for frame in frames[-5:]]
         lines.append("".join(traceback.format_exception_only(error)).strip()[:2000])
         self.result.error = "MemoryError" if isinstance(error, MemoryError) else type(error).__name__
@@ -65,7 +71,7 @@ class GradingShell(InteractiveShell):
 
     showindentationerror = showsyntaxerror
 
-    def system(self, cmd: str) -> None:  # type: ignore[override]
+    def system(self, cmd: str) -> None:
         self.remark("has a shell command, which has no effect in grading")
 
     def getoutput(self, cmd: str, *args: Any, **kwargs: Any) -> SList:
@@ -101,10 +107,11 @@ class GradingShell(InteractiveShell):
 
 def create_shell() -> GradingShell:
     config = Config({"HistoryManager": {"enabled": False}, "InteractiveShell": {"colors": "nocolor"}})
-    shell = GradingShell.instance(config=config, displayhook_class=_ResultHook, display_pub_class=_Publisher)
     # No HTML: it would run as script in the marker's browser.
-    shell.display_formatter.active_types = list(SHOWN_TYPES)
+    config.DisplayFormatter.active_types = list(SHOWN_TYPES)
+    shell = GradingShell.instance(config=config, displayhook_class=_ResultHook, display_pub_class=_Publisher)
     shell.enable_matplotlib("inline")
+    shell.db = {}  # Where magics such as %cd remember things. IPython's own lies outside the sandbox.
     for name in ("pip", "conda", "mamba", "micromamba", "uv", "sx", "system"):
         shell.register_magic_function(lambda line, cell=None: shell.system(line), "line_cell", name)
     for name in ("bash", "sh", "script", "cmd"):
@@ -113,15 +120,15 @@ def create_shell() -> GradingShell:
     return shell
 
 
-def _why_skipped(error: BaseException | None) -> str | None:
-    """Some statements fail only because this is not the student's machine. The rest of their cell still runs."""
+def _why_skipped(error: BaseException) -> str | None:
+    """Some statements fail only because this is not the student's machine. The rest of the cell runs."""
     if isinstance(error, NoEffect):
         return "starts a program, which has no effect in grading"
     if isinstance(error, UsageError):
         return "has a magic command that is unknown here and was skipped"
     if isinstance(error, ModuleNotFoundError):
         return f"needs the module `{error.name}`, which is not installed here; that statement was skipped"
-    is_chdir = any("chdir(" in (frame.line or "") for frame in traceback.extract_tb(getattr(error, "__traceback__", None)))
+    is_chdir = any("chdir(" in (frame.line or "") for frame in traceback.extract_tb(error.__traceback__))
     if isinstance(error, OSError) and is_chdir:
         return "changes to a folder that does not exist here; that statement was skipped"
     return None
@@ -152,12 +159,12 @@ class _ResultHook(DisplayHook):
         self._is_active = False
 
     def write_format_data(self, format_dict: dict[str, Any], md_dict: Any = None) -> None:
-        self.shell.show("execute_result", format_dict)
+        GradingShell.instance().show("execute_result", format_dict)
 
 
 class _Publisher(DisplayPublisher):
     def publish(self, data: dict[str, Any], *args: Any, **kwargs: Any) -> None:
-        self.shell.show("display_data", data)
+        GradingShell.instance().show("display_data", data)
 
     def clear_output(self, wait: bool = False) -> None:
-        self.shell.result.outputs.clear()
+        GradingShell.instance().result.outputs.clear()

@@ -4,11 +4,12 @@ import builtins
 import concurrent.futures
 import getpass
 import importlib.util
-import multiprocessing
+import multiprocessing.context
 import multiprocessing.pool
 import os
 import subprocess
 import sys
+import threading
 from types import ModuleType
 from typing import Any, NoReturn
 from unittest.mock import MagicMock
@@ -21,7 +22,7 @@ class NoEffect(PermissionError):
 
 
 class InputNotAvailable(EOFError):
-    pass
+    __module__ = "builtins"  # A traceback then shows the bare name.
 
 
 def install_stand_ins() -> None:
@@ -35,6 +36,7 @@ def install_stand_ins() -> None:
         (os, "system", lambda command: 0),
         (subprocess.Popen, "__init__", _no_program),
         # Processes cannot be started. Threads give the same results.
+        (multiprocessing.context.BaseContext, "Lock", staticmethod(threading.Lock)),
         (multiprocessing, "Pool", multiprocessing.pool.ThreadPool),
         (concurrent.futures, "ProcessPoolExecutor", concurrent.futures.ThreadPoolExecutor),
     ):
@@ -47,7 +49,17 @@ def _pretend_colab() -> None:
         sys.modules["google"] = ModuleType("google")
     colab = sys.modules["google.colab"] = MagicMock(name="google.colab")
     vars(importlib.import_module("google"))["colab"] = colab
-    for name in ("auth", "data_table", "drive", "files", "output", "patches", "runtime", "sheets", "userdata"):
+    for name in (
+        "auth",
+        "data_table",
+        "drive",
+        "files",
+        "output",
+        "patches",
+        "runtime",
+        "sheets",
+        "userdata",
+    ):
         sys.modules[f"google.colab.{name}"] = getattr(colab, name)
     colab.files.upload.return_value = {}
     colab.drive.mount.return_value = None

@@ -43,7 +43,7 @@ class _Supervisor:
         self._room_for_output = job.limits.notebook_output
 
     def run_steps(self, child: Child, watchdog: Watchdog) -> bool:
-        """Whether the job is over. Steps that an earlier process finished are run again, for their variables."""
+        """Whether the job is over. Steps that an earlier process finished run again, for their variables."""
         greeting = child.replies.readline()
         if b'"ready"' not in greeting and not interrupted.is_set():
             raise RegbookError(f"A process for a student's code could not start. {greeting.decode()}")
@@ -55,15 +55,28 @@ class _Supervisor:
             statements = self._safe_statements.get(number, sys.maxsize)
             started = time.monotonic()
             watchdog.deadline = started + self._job.limits.cell_seconds
-            result = self._exchange(child, {**asdict(step), "statements": statements}, keep=number not in self.results)
+            result = self._exchange(
+                child, {**asdict(step), "statements": statements}, keep=number not in self.results
+            )
             self._seconds_left -= time.monotonic() - started
-            if result is None or result.error == "MemoryError":
-                cause = out_of_memory(self._job.limits) if result else watchdog.reason or "ended Python"
+            if cause := self._why_stopped(result, watchdog):
                 self.results[number] = StepResult(stopped=cause)
-                self._safe_statements[number] = 0 if number in self._safe_statements else self._statement
+                # Which statement piled up an excess is not known, so all of that cell is left out.
+                is_partly_safe = number not in self._safe_statements and not watchdog.excess
+                self._safe_statements[number] = self._statement if is_partly_safe else 0
                 return False
-            self.results.setdefault(number, result)
+            self.results.setdefault(number, result or StepResult())
         return True
+
+    def _why_stopped(self, result: StepResult | None, watchdog: Watchdog) -> str | None:
+        limits = self._job.limits
+        if watchdog.timed_out:
+            return f"ran for more than {limits.cell_seconds:g} seconds"
+        if watchdog.finds_excess():
+            return watchdog.excess
+        if result is None:
+            return "ended Python"
+        return out_of_memory(limits) if result.error == "MemoryError" else None
 
     def _is_needless(self, number: int) -> bool:
         step = self._job.steps[number]

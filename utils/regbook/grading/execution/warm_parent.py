@@ -43,7 +43,9 @@ def main(control: socket.socket) -> None:
         if not message:
             return
         request = json.loads(message)
-        _preload(tuple(request["modules"]), tuple(request["calls"]), request["edition"], request["data_folder"])
+        _preload(
+            tuple(request["modules"]), tuple(request["calls"]), request["edition"], request["data_folder"]
+        )
         if (pid := os.fork()) == 0:
             control.close()
             _become_child(shell, request, socket.socket(fileno=descriptors[0]))

@@ -27,7 +27,8 @@ class Watchdog(threading.Thread):
         self._child, self._limits = child, limits
         self._finished = threading.Event()
         self.deadline = math.inf
-        self.reason: str | None = None
+        self.timed_out = False
+        self.excess: str | None = None
 
     def __enter__(self) -> "Watchdog":
         self.start()
@@ -38,16 +39,19 @@ class Watchdog(threading.Thread):
 
     def run(self) -> None:
         while not self._finished.wait(_SECONDS_BETWEEN_LOOKS):
-            with contextlib.suppress(psutil.Error):
-                self.reason = self._limit_passed()
-            if self.reason:
+            self.timed_out = time.monotonic() > self.deadline
+            if self.timed_out or self.finds_excess():
                 self._child.kill()
                 return
 
-    def _limit_passed(self) -> str | None:
+    def finds_excess(self) -> bool:
+        """Also asked after each cell, so that no later cell is blamed for what this one piled up."""
+        with contextlib.suppress(psutil.Error):
+            self.excess = self._excess() or self.excess
+        return self.excess is not None
+
+    def _excess(self) -> str | None:
         limits, process = self._limits, self._child.process
-        if time.monotonic() > self.deadline:
-            return f"ran for more than {limits.cell_seconds:g} seconds"
         if process.memory_info().rss > _BASE_MEMORY + limits.memory:
             return out_of_memory(limits)
         if process.num_threads() > limits.threads:

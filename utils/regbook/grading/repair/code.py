@@ -8,6 +8,7 @@ from functools import lru_cache
 
 _CHECK_CALL = re.compile(r"""^[^#\n]*?\bcheck\(\s*["']([\w-]+)["']""", re.MULTILINE)
 _START_CALL = re.compile(r"""regbook\.start\(\s*["']([A-Za-z0-9+/=]*)["']\s*\)""")
+_FOREIGN_FOLDER = r"""(?<=["'])(?:/|~|\.\./|[A-Za-z]:|drive/)[^"'\n]{0,300}(?<=[/\\])"""
 _LONGEST_PARSED = 200_000
 
 
@@ -85,7 +86,7 @@ def with_local_paths(source: str, file_names: Collection[str]) -> str:
     for name in file_names:
         base = name.rpartition("/")[2]
         if base in source:
-            elsewhere = rf"""(?<=["'])(?:/|~|\.\./|[A-Za-z]:|drive/)[^"'\n]{{0,300}}(?<=[/\\]){re.escape(base)}(?=["'])"""
+            elsewhere = rf"""{_FOREIGN_FOLDER}{re.escape(base)}(?=["'])"""
             source = re.sub(elsewhere, name.replace("\\", r"\\"), source)
     return source
 

@@ -1,11 +1,14 @@
-"""Tell which handed-out cell each handed-in cell is: by metadata where it survived, else by content and place."""
+"""Tell which handed-out cell each returned cell is: by its metadata, else by its content and place."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from rapidfuzz import fuzz
 
+from regbook.authoring.install_cell import is_install_cell
 from regbook.grading.reading import HandedCell
 from regbook.grading.repair.code import bound_names, checked_ids, embedded_key, squeezed, words
 from regbook.grading.scheme import Kind, Slot, Template
@@ -20,7 +23,17 @@ class Match:
 
     @property
     def is_untouched(self) -> bool:
-        return self.slot is not None and squeezed(self.cell.source) == squeezed(self.slot.source)
+        if self.slot is None:
+            return is_install_cell(self.cell.source)
+        return wording(self.cell.source, self.cell.type) == wording(self.slot.source, self.cell.type)
+
+
+@lru_cache(maxsize=1024)
+def wording(source: str, cell_type: str) -> str:
+    """What is compared of a cell. Prose loses its links, since each way of handing out rewrites them."""
+    if cell_type == "markdown":
+        source = re.sub(r"\[([^\]]{1,300})\]\((?!attachment:)[^)\s]{1,500}\)", r"\1", source)
+    return squeezed(source)
 
 
 def identify(cells: list[HandedCell], template: Template) -> list[Match]:
@@ -50,7 +63,7 @@ def cells_around(matches: list[Match], slot: Slot) -> Iterator[Match]:
     before, added = -1, []
     for match in matches:
         if match.slot is None:
-            added.append(match)
+            added += [] if match.is_untouched else [match]
             continue
         if before <= slot.position <= match.slot.position:
             yield from added
@@ -63,8 +76,12 @@ def as_code(markdown: str) -> str:
     return re.sub(r"^\s*```\w*\s*$", "", markdown, flags=re.MULTILINE)
 
 
-def _by_label(cell: HandedCell, by_grade_id: dict[str, Slot], by_id: dict[str, Slot], template: Template) -> Slot | None:
-    slot = by_grade_id.get(cell.grade_id or "") or next((by_id[id_] for id_ in cell.ids if id_ in by_id), None)
+def _by_label(
+    cell: HandedCell, by_grade_id: dict[str, Slot], by_id: dict[str, Slot], template: Template
+) -> Slot | None:
+    slot = by_grade_id.get(cell.grade_id or "") or next(
+        (by_id[id_] for id_ in cell.ids if id_ in by_id), None
+    )
     calls = [by_grade_id[id_] for id_ in checked_ids(cell.source) if id_ in template.questions]
     calls = [call for call in calls if call.kind is Kind.CHECK]
     # A check is its call. A copied check cell that was overwritten is the student's own.
@@ -76,24 +93,20 @@ def _by_label(cell: HandedCell, by_grade_id: dict[str, Slot], by_id: dict[str, S
 
 
 def _match_equal_text(matches: list[Match], template: Template) -> None:
-    by_text: dict[str, list[Slot]] = {}
-    for slot in missing_slots(matches, template):
-        by_text.setdefault(squeezed(slot.source), []).append(slot)
-    by_text.pop("", None)
-    # Texts that occur once come first. They then say which of several equal stubs a cell is.
-    for is_unique in (True, False):
-        for match in matches:
-            slots = by_text.get(squeezed(match.cell.source), []) if match.slot is None else []
-            if is_unique and sum(squeezed(s.source) == squeezed(match.cell.source) for s in template.slots if slots) > 1:
-                continue
-            fitting = (slot for slot in slots if is_unique or any(m is match for m in cells_around(matches, slot)))
-            if found := next(fitting, None):
-                match.slot = found
-                slots.remove(found)
+    def has_text_of(match: Match, slot: Slot) -> bool:
+        kind = slot.cell.cell_type
+        return match.slot is None and wording(match.cell.source, kind) == wording(slot.source, kind) != ""
+
+    counts = Counter(squeezed(slot.source) for slot in template.slots)
+    # Texts that occur once come first. Their places then say which of several equal stubs a cell is.
+    for slot in sorted(missing_slots(matches, template), key=lambda slot: counts[squeezed(slot.source)] > 1):
+        candidates = matches if counts[squeezed(slot.source)] == 1 else cells_around(matches, slot)
+        if found := next((match for match in candidates if has_text_of(match, slot)), None):
+            found.slot = slot
 
 
 def _is_edited_copy(cell: HandedCell, slot: Slot) -> bool:
-    given, original = squeezed(cell.source), squeezed(slot.source)
+    given, original = wording(cell.source, cell.type), wording(slot.source, cell.type)
     if cell.type != slot.cell.cell_type or len(original) < 10:
         return False
     return original in given or fuzz.ratio(given, original, score_cutoff=_SIMILAR) > 0

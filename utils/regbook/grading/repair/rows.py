@@ -51,18 +51,26 @@ def repair(cells: list[HandedCell], template: Template, file_names: Collection[s
 def shared_names(template: Template) -> set[str]:
     """Names that answer more than one question."""
     answers = [slot for slot in template.slots if slot.kind is Kind.ANSWER]
-    counts = Counter(name for slot in answers for name in code.bound_names(slot.source if template.questions else slot.full_source))
+    counts = Counter(
+        name
+        for slot in answers
+        for name in code.bound_names(slot.source if template.questions else slot.full_source)
+    )
     return {name for name, count in counts.items() if count > 1}
 
 
 def _notes_on_cells(matches: list[Match], template: Template) -> list[Note]:
     counts = Counter(match.slot for match in matches if match.slot and match.slot.grade_id)
-    unlabelled = {m.slot for m in matches if m.slot in counts and m.slot and m.cell.grade_id != m.slot.grade_id}
+    unlabelled = {
+        m.slot for m in matches if m.slot in counts and m.slot and m.cell.grade_id != m.slot.grade_id
+    }
     labelled = {m.slot for m in matches if m.slot and m.cell.grade_id == m.slot.grade_id}
     missing = [slot for slot in missing_slots(matches, template) if slot.grade_id]
     findings = {
         "Recognised by content, as their metadata was gone": unlabelled - labelled,
-        "Copied or split; the parts ran in order and each test counted once": {s for s in counts if counts[s] > 1},
+        "Copied or split; the parts ran in order and each test counted once": {
+            s for s in counts if counts[s] > 1
+        },
         "Missing, and taken from the assignment": set(missing),
     }
     return [Note(f"{finding}: {_listed(slots)}.") for finding, slots in findings.items() if slots]
@@ -74,13 +82,17 @@ def _listed(slots: Collection[Any]) -> str:
 
 
 def _insert_missing(matches: list[Match], template: Template) -> None:
-    in_use = {name for match in matches if match.cell.type == "code" for name in code.bound_names(match.cell.source)}
+    in_use = {
+        name for match in matches if match.cell.type == "code" for name in code.bound_names(match.cell.source)
+    }
     for slot in missing_slots(matches, template):
         defines = code.bound_names(slot.source) if slot.kind is Kind.GIVEN else frozenset()
         # A given cell that the student has rewritten elsewhere stays out; one that is simply gone comes back.
         if not slot.grade_id and (not defines or defines & in_use):
             continue
-        earlier = [(m.slot.position, n) for n, m in enumerate(matches) if m.slot and m.slot.position < slot.position]
+        earlier = [
+            (m.slot.position, n) for n, m in enumerate(matches) if m.slot and m.slot.position < slot.position
+        ]
         place = max(earlier)[1] + 1 if earlier and slot.kind is not Kind.START else 0
         while slot.kind in (Kind.CHECK, Kind.TEST) and place < len(matches) and matches[place].slot is None:
             place += 1
@@ -99,10 +111,14 @@ def _rows_of(matches: list[Match], template: Template, notes: list[Note]) -> lis
         if slot and slot.cell.cell_type == "code" and slot not in as_code_cells:
             kind, source = "code", as_code(source)
             notes.append(Note(f"Turned back from Markdown into code: `{slot.grade_id or 'a given cell'}`."))
-        is_own = not match.is_untouched and not (slot and slot.kind is Kind.START and len(code.statements(source)) == 2)
+        is_own = not match.is_untouched and not (
+            slot and slot.kind is Kind.START and len(code.statements(source)) == 2
+        )
         runs = source if kind == "code" else None
         fits = slot and kind == slot.cell.cell_type
-        rows.append(Row(kind, source, slot if fits else None, runs, section, is_own, cell.showed_correct, cell.images))
+        rows.append(
+            Row(kind, source, slot if fits else None, runs, section, is_own, cell.showed_correct, cell.images)
+        )
     for slot in template.slots:
         _settle_slot(rows, slot, notes)
     return rows
@@ -121,7 +137,9 @@ def _settle_slot(rows: list[Row], slot: Slot, notes: list[Note]) -> None:
         return
     for row in rows:
         row.slot = None if row.slot is slot else row.slot
-    is_restored = slot.kind in (Kind.CHECK, Kind.TEST, Kind.LOCKED, Kind.START) or (slot.kind is Kind.TEXT and slot.grade_id)
+    is_restored = slot.kind in (Kind.CHECK, Kind.TEST, Kind.LOCKED, Kind.START) or (
+        slot.kind is Kind.TEXT and slot.grade_id
+    )
     if not is_restored:
         next((row for row in parts if row.is_own), parts[0]).slot = slot
         return
@@ -172,5 +190,7 @@ def _drop_overwriting_stubs(rows: list[Row], template: Template, notes: list[Not
                 answered |= names if row.is_own else set()
             elif names & answered:
                 overwriting.append(statement)
-                notes.append(Note(f"`{min(names & answered)}` was answered above its placeholder, which was left out."))
+                notes.append(
+                    Note(f"`{min(names & answered)}` was answered above its placeholder, which was left out.")
+                )
         row.runs = code.without(row.runs, overwriting)

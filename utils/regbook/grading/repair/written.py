@@ -5,7 +5,7 @@ from dataclasses import replace
 from regbook.grading.reading import HandedCell
 from regbook.grading.records import Note
 from regbook.grading.repair import code
-from regbook.grading.repair.identify import Match, cells_around
+from regbook.grading.repair.identify import Match, cells_around, wording
 from regbook.grading.scheme import Kind, Slot, Template
 
 
@@ -16,7 +16,9 @@ def gather_written(matches: list[Match], template: Template, notes: list[Note]) 
         _gather(matches, slot, notes)
 
     # Text of the student's anywhere below the first question may be the missing answer: a marker must look.
-    first = next((n for n, m in enumerate(matches) if m.slot and m.slot.kind in (Kind.ANSWER, Kind.WRITTEN)), 0)
+    first = next(
+        (n for n, m in enumerate(matches) if m.slot and m.slot.kind in (Kind.ANSWER, Kind.WRITTEN)), 0
+    )
     has_stray_text = any(
         match.cell.type == "markdown" and match.cell.source.strip() and not match.is_untouched
         for match in matches[first:]
@@ -40,15 +42,11 @@ def _gather(matches: list[Match], slot: Slot, notes: list[Note]) -> None:
             match.slot = None
     parts = [match for match in matches if match.slot is slot or any(match is other for other in nearby)]
     texts = [part.cell.source for part in parts if not part.is_untouched]
-    in_prompt = [
-        line
-        for match in matches
-        if match.slot and match.slot.kind is Kind.TEXT and match.slot.position == slot.position - 1
-        for line in match.cell.source.splitlines()
-        if code.squeezed(line) not in code.squeezed(match.slot.source) and not any(map(str.strip, texts))
-    ]
+    in_prompt = [] if any(map(str.strip, texts)) else _added_to_prompt(matches, slot)
     if nearby or in_prompt:
-        notes.append(Note(f"Text beside the answer cell of `{slot.grade_id}` is shown to the marker as its answer."))
+        notes.append(
+            Note(f"Text beside the answer cell of `{slot.grade_id}` is shown to the marker as its answer.")
+        )
     if not parts:
         return
     images = {name: image for part in parts for name, image in part.cell.images.items()}
@@ -58,9 +56,21 @@ def _gather(matches: list[Match], slot: Slot, notes: list[Note]) -> None:
     matches[:] = [match for match in matches if match is kept or not any(match is part for part in parts)]
 
 
+def _added_to_prompt(matches: list[Match], slot: Slot) -> list[str]:
+    return [
+        line
+        for match in matches
+        if match.slot and match.slot.kind is Kind.TEXT and match.slot.position == slot.position - 1
+        if not match.is_untouched
+        for line in match.cell.source.splitlines()
+        if wording(line, "markdown") not in wording(match.slot.source, "markdown")
+    ]
+
+
 def _is_prose(cell: HandedCell) -> bool:
-    """Markdown, or a code cell that holds only comments or strings."""
-    if cell.type == "markdown":
-        return bool(cell.source.strip())
+    """Markdown, or a code cell that holds only comments or one long string."""
     lines = [line.strip() for line in cell.source.splitlines() if line.strip()]
-    return bool(lines) and (all(line.startswith("#") for line in lines) or lines[0].startswith(('"""', "'''")) and len(code.statements(cell.source)) == 1)
+    if cell.type == "markdown" or not lines:
+        return bool(lines)
+    is_string = lines[0].startswith(('"""', "'''")) and len(code.statements(cell.source)) == 1
+    return is_string or all(line.startswith("#") for line in lines)

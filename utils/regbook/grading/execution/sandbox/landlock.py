@@ -29,7 +29,9 @@ def restrict(readable: list[Path], writable: list[Path], secrets: list[Path]) ->
     handled = (1 << {1: 13, 2: 14}.get(abi_version(), 15)) - 1
     ruleset = _syscall(_CREATE_RULESET, struct.pack("Q", handled), 8, 0)
     hidden = [os.path.realpath(secret) for secret in secrets]
-    rules = [rule for path in dict.fromkeys(map(os.path.realpath, readable)) for rule in _reading(path, hidden)]
+    rules = [
+        rule for path in dict.fromkeys(map(os.path.realpath, readable)) for rule in _reading(path, hidden)
+    ]
     for path, access in (*rules, *((str(path), _WRITE) for path in writable)):
         try:
             descriptor = os.open(path, os.O_PATH | os.O_NOFOLLOW)

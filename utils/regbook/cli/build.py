@@ -12,9 +12,10 @@ counties_option = click.option(
 
 
 @click.command()
+@click.argument("assignments", metavar="[ASSIGNMENT]...", nargs=-1)
 @counties_option
-def build(counties: str) -> None:
-    """Build the website and all notebooks.
+def build(assignments: tuple[str, ...], counties: str) -> None:
+    """Build the website and all notebooks, or only the notebooks of each ASSIGNMENT.
 
     \b
     _build/html        the site
@@ -25,6 +26,14 @@ def build(counties: str) -> None:
     Only notebooks whose code or data changed are run again. A warning or a failed claim fails the build.
     """
     from regbook.authoring.course import find_course
+
+    if assignments:
+        from regbook.authoring.handout import build_handout
+
+        for name in assignments:
+            click.echo(f"Hand out the files in {build_handout(find_course(), name, counties)}")
+        return
+
     from regbook.authoring.site.builder import build_site
 
     site = build_site(find_course(), counties)

@@ -2,7 +2,7 @@ import pytest
 
 from regbook.authoring.address import Address
 from regbook.authoring.branch import Branch
-from regbook.authoring.site.folders import mirror
+from regbook.authoring.folders import mirror
 from regbook.authoring.student_wheel import WHEEL_PATH
 from regbook.errors import RegbookError
 from tests.authoring.site.tiny_course import contents, git

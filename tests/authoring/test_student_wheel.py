@@ -8,11 +8,15 @@ from regbook.locations import BOOK
 
 def test_the_wheel_is_small_and_the_same_every_time():
     assert len(student_wheel()) < 3_000_000
-    assert student_wheel() == student_wheel()
+    assert student_wheel() == student_wheel.__wrapped__()
 
 
 def test_it_holds_the_student_part_and_the_tables_and_nothing_else():
-    folders = ["data/*.csv*", *(f"utils/regbook/{part}" for part in ("checks", "datasets", "figures"))]
+    folders = [
+        "data/*.csv*",
+        "data/LICENCES.txt",
+        *(f"utils/regbook/{part}" for part in ("checks", "datasets", "figures")),
+    ]
     listing = subprocess.check_output(
         ["git", "ls-files", "-co", "--exclude-standard", *folders], cwd=BOOK, text=True
     )

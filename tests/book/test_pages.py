@@ -51,7 +51,7 @@ THIN_OUT = """() => {
     document.body.normalize();
 }"""
 AXE = """async rules => {
-    const options = {resultTypes: ["violations"], ...(rules && {runOnly: rules})};
+    const options = {preload: false, resultTypes: ["violations"], ...(rules && {runOnly: rules})};
     return (await axe.run(options)).violations
         .filter(rule => ["serious", "critical"].includes(rule.impact))
         .map(({id, nodes}) => `${id}, ${nodes.length} times: ${nodes[0].html} ${nodes[0].failureSummary}`);

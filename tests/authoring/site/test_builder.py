@@ -5,7 +5,7 @@ import shutil
 import pytest
 from bs4 import BeautifulSoup
 
-from regbook.authoring.student_wheel import WHEEL_PATH
+from regbook.authoring.student_wheel import WHEEL_NAME, WHEEL_PATH
 from tests.authoring.site.tiny_course import contents, edit, run, write_course
 
 
@@ -32,6 +32,7 @@ def files_holding(word, folder):
 
 def test_every_assignment_gets_its_notebooks_and_files(built):
     expected = {"open/open.ipynb", "open/tables/own data.csv", "exam/exam.ipynb", "unlisted/unlisted.ipynb"}
+    expected |= {f"{name}/{WHEEL_NAME}" for name in ("open", "exam", "unlisted")}
     assert set(contents(built / "_build/release")) == set(contents(built / "_build/solution")) == expected
     assert set(contents(built / "_build/lessons")) == {"lines.ipynb"}
     assert not files_holding(b"zqsecret", built / "_build/release")
@@ -74,6 +75,12 @@ def test_plain_jupyter_book_gives_the_same_bytes_from_nothing(built, tmp_path):
         assert [name for name in ours | theirs if ours.get(name) != theirs.get(name)] == []
 
 
+def test_one_assignment_alone_gets_the_same_files(built, copy):
+    shutil.rmtree(copy / "_build/solution")
+    assert run(copy, "regbook", "build", "open").returncode == 0
+    assert contents(copy / "_build/solution/open") == contents(built / "_build/solution/open")
+
+
 def test_nothing_stays_of_a_solution_made_private_or_a_master_removed(copy):
     assert run(copy, "regbook", "build").returncode == 0
     assert {name.split("/")[0] for name in files_holding(b"zqopen", copy / "_build/html")} == {
@@ -106,6 +113,13 @@ def test_the_faults_of_all_files_are_listed_without_a_traceback(copy):
     assert "chapters/lines.md:22: this claim fails" in result.stderr
     assert "solutions/open.md:10: this links to" in result.stderr
     assert "Traceback" not in result.stderr
+
+
+def test_a_solution_that_also_stands_in_the_prompt_stops_the_build(copy):
+    master = copy / "solutions/exam.md"
+    solution = master.read_text(encoding="utf-8").split("### BEGIN SOLUTION")[1].split("### END")[0]
+    edit(master, "## 1. A product", f"## 1. A product\n\n```{solution}```")
+    assert "this solution also stands in a cell that students get" in run(copy, "regbook", "build").stderr
 
 
 def test_a_config_without_the_extension_is_refused_for_it_would_publish_the_masters(tmp_path):

@@ -58,3 +58,10 @@ def portable(notebook: NotebookNode, source: Path, surroundings: Surroundings) -
     notebook.metadata.pop("jupytext", None)
     notebook.metadata["kernelspec"] = {"display_name": "Python 3", "language": "python", "name": "python3"}
     return (nbformat.writes(notebook) + "\n").encode()
+
+
+def has_code_to_run(notebook: NotebookNode) -> bool:
+    """A page of prose and claims alone, such as an appendix, makes no notebook."""
+    return any(
+        cell.cell_type == "code" and "claim" not in cell.metadata.get("tags", []) for cell in notebook.cells
+    )

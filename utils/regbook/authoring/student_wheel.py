@@ -7,6 +7,7 @@ import base64
 import hashlib
 import io
 import zipfile
+from functools import cache
 from importlib.metadata import distribution
 
 from regbook import __version__
@@ -18,11 +19,12 @@ WHEEL_PATH = f"{WHEEL_FOLDER}/{WHEEL_NAME}"
 
 _INFO = f"regbook-{__version__}.dist-info"
 # Named one by one: in a checkout they share data/ with whatever an instructor keeps there.
-_TABLES = ["counties_2024.csv", "houses.csv.gz", "penguins.csv", "shapes.csv.gz", "wages.csv"]
+_TABLES = ["counties_2024.csv", "houses.csv.gz", "penguins.csv", "shapes.csv.gz", "wages.csv", "LICENCES.txt"]
 _STUDENT_PART = ["*.py", "py.typed", "checks/**/*", "datasets/**/*", "figures/**/*"]
 _STUDENT_KINDS = {".py", ".typed", ".mplstyle", ".js", ".css", ".html"}
 
 
+@cache
 def student_wheel() -> bytes:
     files = _package_files() | _metadata_files()
     record = [f"{name},sha256={_digest(content)},{len(content)}\n" for name, content in files.items()]

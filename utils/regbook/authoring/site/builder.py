@@ -8,6 +8,7 @@ from sphinx.util.console import color_terminal, nocolor
 from regbook.authoring.book_config import book_setting
 from regbook.authoring.contents import site_pages
 from regbook.authoring.course import Course
+from regbook.authoring.folders import build_folder
 from regbook.errors import RegbookError
 
 EXTENSION = "regbook.authoring.site"
@@ -21,8 +22,7 @@ def build_site(course: Course, edition: str) -> Path:
     if EXTENSION not in (book_setting(root, "sphinx", "extra_extensions") or []):
         raise RegbookError(f"{config} must list {EXTENSION} under `sphinx: extra_extensions:`.")
     site_pages(root)  # Names a fault in _toc.yml more plainly than Sphinx would.
-    # The book as it ships lies among the installed packages, which is no place for output.
-    site = (root if Path.cwd().is_relative_to(root) else Path.cwd()) / "_build" / "html"
+    site = build_folder(course) / "html"
     overrides = {
         "external_toc_path": (root / "_toc.yml").as_posix(),
         "latex_individualpages": False,

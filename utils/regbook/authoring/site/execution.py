@@ -1,5 +1,6 @@
 """Run a page's notebook, and keep its outputs until its code, the package or the data changes."""
 
+import copy
 import json
 import os
 import re
@@ -32,10 +33,12 @@ def execute(
         return
 
     def run() -> str:
-        _run(notebook, source, files)
-        if faults := [str(fault) for fault in _faults(cells, source)]:
+        # A copy, so that the page has the same bytes whether it was run or read from the cache.
+        executed = nbformat.v4.new_notebook(cells=copy.deepcopy(cells))
+        _run(executed, source, files)
+        if faults := [str(fault) for fault in _faults(executed.cells, source)]:
             raise RegbookError("\n".join(faults))
-        return json.dumps([cell.outputs for cell in cells])
+        return json.dumps([cell.outputs for cell in executed.cells])
 
     key = digest(fingerprint, repr(files), *(cell.source for cell in cells))
     for cell, outputs in zip(cells, json.loads(cached_text(cache, source.stem, key, run)), strict=True):

@@ -8,6 +8,7 @@ import logging
 from pathlib import Path
 from typing import Any
 
+from joblib import cpu_count
 from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.errors import SphinxError
@@ -17,8 +18,8 @@ from regbook import __version__
 from regbook.authoring.address import find_address
 from regbook.authoring.contents import site_map
 from regbook.authoring.course import Course
+from regbook.authoring.folders import mirror, write_files
 from regbook.authoring.site import appearance
-from regbook.authoring.site.folders import mirror, write_files
 from regbook.authoring.site.generation import FOLDERS, Generation
 from regbook.authoring.site.launch import launch_bar
 from regbook.authoring.student_wheel import WHEEL_PATH, student_wheel
@@ -87,6 +88,7 @@ def empty_output(app: Sphinx) -> None:
 def setup(app: Sphinx) -> dict[str, Any]:
     site = Site()
     app.add_config_value("regbook_counties", "2024", "env")
+    app.parallel = cpu_count()
     appearance.remove_thebe(app)
     app.connect("config-inited", appearance.configure, priority=100)
     app.connect("config-inited", site.generate, priority=950)  # After sphinx-external-toc reads _toc.yml.

@@ -1,6 +1,5 @@
 """Everything that is made from a course before Sphinx starts, one source file to a core."""
 
-import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from importlib import import_module
@@ -11,14 +10,15 @@ from nbformat import NotebookNode
 from tqdm import tqdm
 
 from regbook.authoring.address import Address
-from regbook.authoring.assignment import Assignment, build_assignment
+from regbook.authoring.assignment import Assignment
 from regbook.authoring.cells import answer_id
 from regbook.authoring.contents import site_pages
 from regbook.authoring.course import Course
 from regbook.authoring.fingerprint import fingerprint
+from regbook.authoring.handout import make_handout
 from regbook.authoring.master import Role
 from regbook.authoring.myst import read_notebook
-from regbook.authoring.portable import Surroundings, portable
+from regbook.authoring.portable import Surroundings, has_code_to_run, portable
 from regbook.authoring.site.execution import execute
 from regbook.authoring.site.pages import Page
 from regbook.errors import RegbookError
@@ -73,7 +73,7 @@ class Generation:
     def _add_text(self, source: Path) -> None:
         notebook = read_notebook(source, self.edition)
         page = self._pages.get(source)
-        if source in self.course.lessons.values() and any(c.cell_type == "code" for c in notebook.cells):
+        if source in self.course.lessons.values() and has_code_to_run(notebook):
             download = {f"{source.stem}.ipynb": portable(notebook, source, self._surroundings)}
             self.files["lessons"].update(download)
             if page:
@@ -84,24 +84,21 @@ class Generation:
 
     def _add_assignment(self, name: str) -> None:
         master = self.course.masters[name]
-        assignment = build_assignment(self.course, name, self.edition, self.address.site)
-        _restore_lines(assignment)
-        _title_as_solution(assignment.solution)
-        data = {path: file.read_bytes() for path, file in assignment.master.files.items()}
-        release = {f"{name}.ipynb": portable(assignment.student, master, self._surroundings)} | data
-        solved = {f"{name}.ipynb": portable(assignment.solution, master, self._surroundings)} | data
-        self.files["release"].update(_within(name, release))
-        self.files["solution"].update(_within(name, solved))
+        handout = make_handout(self.course, name, self.edition, self._surroundings)
+        for folder, files in handout.folders.items():
+            self.files[folder].update(_within(name, files))
 
-        self._execute(assignment.solution, master, data)  # A private one too, for its warnings.
+        assignment = handout.assignment
+        _restore_lines(assignment)
+        self._execute(assignment.solution, master, handout.data)  # A private one too, for its warnings.
         if master not in self._pages:
             return
         self._add_page(f"exercises/{name}", master, assignment.student)
-        self._offer(f"exercises/{name}", f"notebooks/exercises/{name}", release)
+        self._offer(f"exercises/{name}", f"notebooks/exercises/{name}", handout.release)
         if assignment.public:
             self.public.add(name)
             self._add_page(f"solutions/{name}", master, assignment.solution)
-            self._offer(f"solutions/{name}", f"notebooks/solutions/{name}", solved)
+            self._offer(f"solutions/{name}", f"notebooks/solutions/{name}", handout.solution)
 
     def _execute(self, notebook: NotebookNode, source: Path, data: dict[str, bytes]) -> None:
         cache = self.course.cache / "outputs" / self.edition / source.parent.relative_to(self.course.root)
@@ -129,12 +126,3 @@ def _restore_lines(assignment: Assignment) -> None:
     for cell in (*assignment.student.cells, *assignment.solution.cells):
         if cell.id in lines:
             cell.metadata["line"] = lines[cell.id]
-
-
-def _title_as_solution(notebook: NotebookNode) -> None:
-    """Without a title of its own, a solution could not be told from its exercises in a list of pages."""
-    for cell in notebook.cells:
-        if cell.cell_type == "markdown" and (title := re.search(r"^# (Exercises\b)?", cell.source, re.M)):
-            opening = "# Solutions" if title[1] else "# Solutions: "
-            cell.source = cell.source[: title.start()] + opening + cell.source[title.end() :]
-            return

@@ -1,7 +1,14 @@
-"""Write a folder of generated files."""
+"""Where generated files go, and how they are written."""
 
 from collections.abc import Mapping
 from pathlib import Path
+
+from regbook.authoring.course import Course
+
+
+def build_folder(course: Course) -> Path:
+    # The book as it ships lies among the installed packages, which is no place for output.
+    return (course.root if Path.cwd().is_relative_to(course.root) else Path.cwd()) / "_build"
 
 
 def write_files(folder: Path, files: Mapping[str, bytes]) -> None:

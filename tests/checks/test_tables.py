@@ -113,6 +113,7 @@ def test_a_wrong_answer_is_told_what_is_off(verdict_on, solution, answer, words)
 def test_a_tiny_p_value_is_told_from_zero_only_on_request(verdict_on):
     assert verdict_on(0.0, 9.1e-29).outcome is Outcome.CORRECT
     assert verdict_on(0.0, 9.1e-29, absolute=0).outcome is Outcome.INCORRECT
+    assert verdict_on(3e-12, 9.1e-29, absolute=0).message == "`x` is not the expected answer."
 
 
 @settings(derandomize=True, max_examples=150, deadline=None)

@@ -92,7 +92,7 @@ def mistake_header(source: str) -> tuple[str, str]:
     """The name and message in the comment that opens a mistake."""
     comment = re.match(r"(?:#.*\n)+", source.lstrip() + "\n")
     text = " ".join(line.removeprefix("#").strip() for line in comment[0].splitlines()) if comment else ""
-    if not (header := re.fullmatch(r"([\w-]+): +(\S.*)", text.strip())):
+    if not (header := re.fullmatch(r"([\w-]+):\s+(\S.*)", text.strip())):
         raise ValueError(
             "start a mistake with a comment of the form `# short-name: Message for the student.`"
         )

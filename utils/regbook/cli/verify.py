@@ -5,14 +5,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import click
 
+from regbook.cli.build import counties_option
 from regbook.errors import RegbookError
 
 
 @click.command()
 @click.argument("assignments", metavar="[ASSIGNMENT]...", nargs=-1)
-@click.option(
-    "--counties", type=click.Choice(["2024", "2020"]), default="2024", help="Edition of the county data."
-)
+@counties_option
 def verify(assignments: tuple[str, ...], counties: str) -> None:
     """Prove assignments sound (all, if none is named).
 

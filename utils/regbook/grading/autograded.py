@@ -42,7 +42,7 @@ def autograded_notebook(repaired: Repaired, plan: Plan, ran: JobResult, results:
             cell["source"] = _disarmed(row.source)
         cells.append(cell)
     metadata = {"kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"}}
-    return json.dumps({"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}, indent=1)
+    return json.dumps({"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5})
 
 
 def _outputs_of(row: Row, step: StepResult | None, results: dict[str, Result]) -> list[dict[str, Any]]:

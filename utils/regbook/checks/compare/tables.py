@@ -57,8 +57,9 @@ def number_pattern(given: np.ndarray, expected: np.ndarray, tolerance: Tolerance
         return "has the right size but the wrong sign"
     if any(equals(given * 10.0**power) for power in (-6, -3, -2, -1, 1, 2, 3, 6)):
         return "is on the wrong scale. Check the units: a share or a percentage, ones or thousands"
-    if np.any(expected % 1) and any(is_rounding_of(given, expected, places).all() for places in range(5)):
-        return "is rounded too far to be judged. Keep all the digits" if given.any() else None
+    for places in range(5):
+        if np.round(given, places).any() and is_rounding_of(given, expected, places).all():
+            return "is rounded too far to be judged. Keep all the digits"
     if given.size < 3:
         return None
     if given.shape == expected.shape[::-1] and equals(given.T):

@@ -181,6 +181,7 @@ def _environment(home: Path) -> dict[str, str]:
         "JOBLIB_MULTIPROCESSING": "0",
         "PYTHONPATH": os.pathsep.join(map(str, [*elsewhere, *libraries])),
         "PYTHONUTF8": "1",
+        "COLUMNS": "110",  # How wide pandas prints a table.
         "MPLBACKEND": "Agg",
         "MPLCONFIGDIR": str(
             user_cache_path("regbook") / "matplotlib"

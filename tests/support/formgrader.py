@@ -29,10 +29,11 @@ def formgrader(command, cwd, **environment):
 
 def open_submission(page, address, student):
     page.goto(address)
-    page.wait_for_function("window.models?.loaded")
+    page.get_by_role("link", name="Submission #1", exact=True).wait_for()
     page.get_by_role("button", name="Show All Names").click()
     page.get_by_role("link", name=student, exact=True).click()
-    page.wait_for_function("window.formgrader?.grades?.loaded && formgrader.comments.loaded")
+    for loaded in (".extra-credit[placeholder]", ".comment[placeholder]"):
+        page.locator(loaded).first.wait_for()
 
 
 def give_mark(page, question, points, comment):

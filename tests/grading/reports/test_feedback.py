@@ -1,13 +1,14 @@
 from dataclasses import replace
 
 import pytest
+from nbformat.v4 import new_code_cell, new_notebook
 
 from regbook.errors import RegbookError
 from regbook.grading.folder import Folder
 from regbook.grading.records import Mark, Note, Student
 from regbook.grading.reports.feedback import is_feedback_current, write_feedback
 from tests.support.grading import grade
-from tests.support.notebooks import code, insert, markdown, worked
+from tests.support.notebooks import code, insert, markdown, save, worked
 from tests.support.pages import SCRIPT, SCRIPTED_MARKDOWN, SCRIPTED_OUTPUT, assert_sound_page
 
 
@@ -116,3 +117,36 @@ def test_the_page_is_sound_whatever_the_student_wrote(graded, feedback, browser,
     )
     assert "default-src 'none'" in page
     assert_sound_page(browser, folder.feedback(student, "homework"))
+
+
+def test_a_plain_nbgrader_assignment_gets_a_page_for_each_notebook(tmp_path):
+    def graded_cell(grade_id, source, **settings):
+        nbgrader = {
+            "grade_id": grade_id,
+            "grade": False,
+            "solution": False,
+            "locked": False,
+            "schema_version": 3,
+        }
+        return new_code_cell(source, metadata={"nbgrader": nbgrader | settings})
+
+    def notebook(name, answer, test):
+        cells = [
+            graded_cell(name, answer, solution=True),
+            graded_cell(f"{name}-test", test, grade=True, points=1),
+        ]
+        return new_notebook(cells=cells)
+
+    hidden = "\n### BEGIN HIDDEN TESTS\nassert {} == 98765\n### END HIDDEN TESTS"
+    handed_in = []
+    for name, answer in (("one", 98765), ("two", 5)):
+        source = notebook(name, f"{name} = 98765", f"assert {name} > 0{hidden.format(name)}")
+        save(tmp_path / "source" / "ps" / f"{name}.ipynb", source)
+        handed_in.append((f"{name}.ipynb", notebook(name, f"{name} = {answer}", f"assert {name} > 0")))
+    folder, standing = Folder(tmp_path, "ps"), grade(tmp_path, {"ada": handed_in}, "ps")["ada"]
+    write_feedback(folder, folder.read_overview(), replace(standing, comments={"two/two": "Too small."}))
+
+    one, two = (folder.feedback("ada", name).read_text("utf-8") for name in ("one", "two"))
+    assert "<strong>1</strong> of 2 points, for all notebooks together" in one
+    assert ("✓ Correct" in one, "Too small." in one) == (True, False)
+    assert ("✗ Not right" in two, "Too small." in two, "98765" in two) == (True, True, False)

@@ -44,9 +44,9 @@ _POLICY = "default-src 'self' 'unsafe-inline'; img-src 'self' data:; frame-ances
 
 
 class _Server(ServerApp):
-    default_services = ("auth",)
+    default_services: Any = ("auth",)
 
-    def load_config_file(self, suppress_errors: bool = True) -> None:
+    def load_config_file(self, *arguments: Any, **options: Any) -> None:
         """The user's Jupyter settings could open the server to the network, or switch its token off."""
 
 

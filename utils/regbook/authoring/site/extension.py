@@ -85,16 +85,21 @@ def empty_output(app: Sphinx) -> None:
     mirror(Path(app.outdir), {})
 
 
+def write_on_all_cores(app: Sphinx, environment: object) -> None:
+    """Set only after reading, which one of Jupyter Book's extensions cannot do in parallel."""
+    app.parallel = cpu_count()
+
+
 def setup(app: Sphinx) -> dict[str, Any]:
     site = Site()
     app.add_config_value("regbook_counties", "2024", "env")
-    app.parallel = cpu_count()
     appearance.remove_thebe(app)
     app.connect("config-inited", appearance.configure, priority=100)
     app.connect("config-inited", site.generate, priority=950)  # After sphinx-external-toc reads _toc.yml.
     app.connect("builder-inited", empty_output, priority=100)
     app.connect("doctree-read", appearance.mark_boxes)
     app.connect("doctree-read", appearance.anchor_headings)
+    app.connect("env-updated", write_on_all_cores)
     app.connect("html-page-context", site.add_buttons)
     app.connect("build-finished", site.finish, priority=900)
     return {"version": __version__, "parallel_read_safe": True, "parallel_write_safe": True}

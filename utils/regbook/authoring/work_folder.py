@@ -13,6 +13,7 @@ from pathlib import Path
 
 from regbook.authoring.course import Course
 from regbook.authoring.fingerprint import fingerprint
+from regbook.authoring.folders import build_folder
 from regbook.errors import RegbookError
 from regbook.files import write_atomically
 
@@ -46,8 +47,10 @@ def default_folder(course: Course) -> Path:
 
 
 def fill(folder: Path, course: Course) -> Outcome:
-    if folder.is_relative_to(course.root / "_build"):
-        raise RegbookError(f"A build overwrites {folder}, and your work with it. Name a folder outside _build.")
+    if folder.is_relative_to(build_folder(course)):
+        raise RegbookError(
+            f"A build overwrites {folder}, and your work with it. Name a folder outside _build."
+        )
     if folder.name == DEFAULT_FOLDER and not folder.exists():
         write_atomically(folder / ".gitignore", "*\n")
     folder.mkdir(parents=True, exist_ok=True)
@@ -65,7 +68,9 @@ def fill(folder: Path, course: Course) -> Outcome:
             if path.read_bytes() == content:
                 record.given[name] = record.latest[name]
         write_atomically(folder / _RECORD, json.dumps(asdict(record), indent=1))
-    return Outcome([name for name, new in record.latest.items() if record.given.get(name, new) != new], faults)
+    return Outcome(
+        [name for name, new in record.latest.items() if record.given.get(name, new) != new], faults
+    )
 
 
 def _read_record(folder: Path) -> _Record:
@@ -96,7 +101,7 @@ def _course_files(course: Course) -> tuple[dict[str, bytes], list[str]]:
     from tqdm import tqdm
 
     from regbook.authoring.address import Address
-    from regbook.authoring.assignment import build_assignment
+    from regbook.authoring.handout import make_handout
     from regbook.authoring.myst import read_notebook
     from regbook.authoring.portable import Surroundings, portable
 
@@ -108,16 +113,17 @@ def _course_files(course: Course) -> tuple[dict[str, bytes], list[str]]:
     def made_from(source: Path) -> dict[str, bytes]:
         if source in course.lessons.values():
             return {places[source]: portable(read_notebook(source), source, surroundings)}
-        assignment = build_assignment(course, source.stem)
-        data = {f"exercises/{name}": path.read_bytes() for name, path in assignment.master.files.items()}
-        return {places[source]: portable(assignment.student, source, surroundings)} | data
+        handout = make_handout(course, source.stem, "2024", surroundings)
+        return {f"exercises/{name}": content for name, content in handout.release.items()}
 
     files: dict[str, bytes] = {}
     faults = []
     pool = ThreadPoolExecutor(cpu_count())
     jobs = [pool.submit(made_from, source) for source in places]
     try:
-        for job in tqdm(jobs, desc="Preparing notebooks (slow only once)", unit="file", disable=None, leave=False):
+        for job in tqdm(
+            jobs, desc="Preparing notebooks (slow only once)", unit="file", disable=None, leave=False
+        ):
             try:
                 files |= job.result()
             except RegbookError as fault:

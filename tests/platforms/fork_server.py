@@ -1,0 +1,93 @@
+"""Run by another Python: imports the libraries once, and forks for each job that it reads.
+
+Importing them takes about as long as a notebook does. It never imports regbook itself: a job must.
+"""
+
+import json
+import os
+import runpy
+import sys
+import tempfile
+import traceback
+import warnings
+from importlib import import_module
+from pathlib import Path
+
+LIBRARIES = [
+    "IPython.core.interactiveshell",
+    "matplotlib.figure",
+    "pandas",
+    "seaborn",
+    "sklearn.ensemble",
+    "sklearn.linear_model",
+    "statsmodels.api",
+    "statsmodels.formula.api",
+]
+
+
+def notebook(cells):
+    """What each cell shows, in IPython with inline figures. A warning or a traceback counts as a fault."""
+    from IPython.core.interactiveshell import InteractiveShell
+    from IPython.utils.capture import capture_output
+
+    class Shell(InteractiveShell):
+        def enable_gui(self, gui=None):
+            pass
+
+    shell = Shell.instance()
+    shell.enable_matplotlib("inline")
+    shown, faults, figures = [], [], 0
+    for source in cells:
+        with capture_output() as captured:
+            result = shell.run_cell(source)
+        shown.append(captured.stdout + "".join(item.data.get("text/plain", "") for item in captured.outputs))
+        figures += sum("image/png" in item.data for item in captured.outputs)
+        if captured.stderr or not result.success or "Traceback (most recent" in captured.stdout:
+            faults.append(f"{source[:600]}\n--> {captured.stderr or captured.stdout[-2000:]}")
+    return {"shown": shown, "faults": faults, "figures": figures}
+
+
+def trials(runner, steps, questions, key):
+    """Run a master's cells as the build does, and judge each by a key that was computed elsewhere."""
+    from regbook.checks.answers import decode_answer
+    from regbook.checks.judge import judge
+    from regbook.checks.key import unpack_key
+
+    Path("passes.json").write_text(json.dumps([steps]), "utf-8")
+    sys.argv[1:] = ["passes.json", "results.json"]
+    runpy.run_path(runner, run_name="__main__")  # By its path: the student's package lacks it.
+    (results,) = json.loads(Path("results.json").read_text("utf-8"))
+    key = unpack_key(key)
+    for question, result in zip(questions, results, strict=False):
+        answers = {name: decode_answer(answer) for name, answer in result.pop("answers").items()}
+        if question:
+            verdict = judge(key.questions[question], answers)
+            result["verdict"] = verdict.mistake.name if verdict.mistake else verdict.outcome
+            result["message"] = verdict.message
+    return {"results": results}
+
+
+def serve(scratch):
+    os.environ["MPLBACKEND"] = "Agg"
+    # The filter that IPython adds as it starts, so that a notebook's own deprecated calls are shown.
+    warnings.filterwarnings("default", category=DeprecationWarning, module="__main__")
+    for library in LIBRARIES:
+        import_module(library)
+    for line in sys.stdin:
+        job, arguments = json.loads(line)
+        answer = Path(tempfile.mkdtemp(dir=scratch), "answer.json")
+        if os.fork() == 0:
+            os.dup2(2, 1)  # Standard output is for the answers.
+            os.chdir(tempfile.mkdtemp(dir=scratch))
+            try:
+                result = {"notebook": notebook, "trials": trials}[job](**arguments)
+            except BaseException:
+                result = {"crash": traceback.format_exc()}
+            answer.write_text(json.dumps(result), "utf-8")
+            os._exit(0)
+        _, status = os.wait()
+        print(answer.read_text("utf-8") if status == 0 else json.dumps({"crash": status}), flush=True)
+
+
+if __name__ == "__main__":
+    serve(sys.argv[1])

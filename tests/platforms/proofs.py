@@ -1,0 +1,71 @@
+"""What must hold in every Python that a learner may have."""
+
+import os
+import re
+from dataclasses import asdict
+
+import nbformat
+from jupyter_client import KernelManager
+from jupyter_client.kernelspec import KernelSpecManager
+from nbclient import NotebookClient
+
+from regbook.authoring import rehearsal, runner
+from regbook.authoring.address import find_address
+from regbook.authoring.assignment import build_assignment
+from regbook.authoring.course import Course
+from regbook.authoring.master import Role, mistake_header
+from regbook.checks.key import pack_key
+from tests.book.book import ROOT
+
+ALL_CORRECT = re.compile(r"^([1-9]\d*) of \1 checked questions correct")
+
+
+def read_published(published, path):
+    return nbformat.read(published / "notebooks" / path, 4)
+
+
+def run_cleanly(run, notebook):
+    """What the last cell shows. `run` is a fork server."""
+    cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    result = run("notebook", cells=[cell.source for cell in cells])
+    assert not result["faults"], "\n\n".join(result["faults"])
+    assert result["figures"] or not any("plt.subplots(" in cell.source for cell in cells)
+    return result["shown"][-1]
+
+
+def run_in_kernel(python, notebook, folder, env=None):
+    """What the last cell shows, in a real kernel of that Python."""
+    kernel = KernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+    kernel.kernel_spec.argv = [str(python), "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+    client = NotebookClient(notebook, km=kernel, timeout=600, startup_timeout=300)
+    client.execute(cwd=str(folder), env=os.environ | (env or {}), cleanup_kc=True)
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    assert not [output.text for output in outputs if output.get("name") == "stderr"]
+    return outputs[-1].data["text/plain"]
+
+
+def assert_key_holds(run, chapter):
+    """The key built here accepts each solution and alternative run there, and names each mistake."""
+    assignment = build_assignment(Course(ROOT), chapter, site_url=find_address(ROOT).site)  # From the cache.
+    cells = [result.cell for result in assignment.rehearsal.first]
+    right = (Role.ANSWER, Role.ALTERNATIVE)
+    results = run(
+        "trials",
+        runner=runner.__file__,
+        steps=[asdict(rehearsal._step(assignment.master, cell, blank=False)) for cell in cells],
+        questions=[cell.question if cell.role in (*right, Role.MISTAKE) else None for cell in cells],
+        key=pack_key(assignment.key),
+    )["results"]
+
+    faults = []
+    for cell, result in zip(cells, results, strict=False):
+        place = f"solutions/{chapter}.md:{cell.line}"
+        expected = mistake_header(cell.cell.source)[0] if cell.role is Role.MISTAKE else "correct"
+        if result["error"]:
+            faults.append(f"{place}: {result['error'][1]}")
+        elif result.get("verdict", expected) != expected:
+            faults.append(f"{place}: {result['verdict']} instead of {expected}. {result['message']}")
+        if cell.role not in (Role.MISTAKE, Role.ALTERNATIVE):  # Students are not given those.
+            faults += [f"{place}: {warning}" for warning in result["warnings"]]
+    assert not faults, "\n".join(faults)
+    assert len(results) == len(cells)

@@ -16,9 +16,8 @@ from tests.support.notebooks import save
 def checkout(tmp_path_factory):
     """One in which an instructor has been at work."""
     root = tmp_path_factory.mktemp("packaging") / "checkout"
-    shutil.copytree(
-        BOOK, root, ignore=shutil.ignore_patterns(".git", ".venv", ".*cache", "_build", "__pycache__")
-    )
+    shutil.copytree(BOOK, root, ignore=shutil.ignore_patterns(".*", "_build", "__pycache__"))
+    shutil.copy(BOOK / ".gitignore", root)
     add_assignment(Course(root), "exam")
     for name in ("gradebook/private.db", "evening/private.db", "_build/solution/private.ipynb"):
         save(root / name, b"")

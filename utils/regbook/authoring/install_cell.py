@@ -12,7 +12,7 @@ from regbook.authoring.student_wheel import WHEEL_NAME, WHEEL_PATH
 # pip is given a wheel and never the name `regbook`, which on a registry is not ours. It runs in a
 # subprocess because %pip would advise a restart, where forgetting the old modules is enough.
 _SOURCE = """\
-# Run this first. It installs the course's package, unless you have a recent one.
+# @title Run this first: it installs the course's package, unless you have a recent one
 import importlib, re, subprocess, sys
 try:
     from regbook import __version__ as _version
@@ -48,4 +48,5 @@ def install_cell(address: Address) -> NotebookNode:
         wheel=url or WHEEL_NAME,
         cure=_CURE_ONLINE if url else _CURE_BY_HAND,
     )
-    return new_code_cell(source, id="regbook-install")
+    folded = {"cellView": "form", "jupyter": {"source_hidden": True}}  # For Colab and for JupyterLab.
+    return new_code_cell(source, id="regbook-install", metadata=folded)

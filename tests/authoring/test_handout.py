@@ -18,6 +18,7 @@ def test_the_package_is_handed_out_only_if_no_site_serves_it(own_course):
 
 
 def test_an_assignment_that_shows_its_solution_is_not_handed_out(own_course):
+    (own_course.root / "index.md").write_text("# Course\n", "utf-8")
     master = own_course.master("homework")
     leak = 'Try `correlation = study["hours"].corr(study["score"])`. It is marked'
     master.write_text(master.read_text("utf-8").replace("It is marked", leak), "utf-8")

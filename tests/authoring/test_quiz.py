@@ -14,7 +14,8 @@ def read(markdown):
 def test_choices_and_reasons_may_run_over_several_lines():
     quiz = read("Which?\n\n- [ ] One\n  more.\n  > Too\n  > few.\n- [x] $p > 0$\n  > Yes,\n  indeed.")
     assert quiz == Quiz(
-        "Which?", [Choice("One more.", False, "Too\nfew."), Choice("$p > 0$", True, "Yes,\n  indeed.")]
+        "Which?",
+        [Choice("A", "One more.", False, "Too\nfew."), Choice("B", "$p > 0$", True, "Yes,\n  indeed.")],
     )
 
 

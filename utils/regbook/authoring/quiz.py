@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import cycle
 from pathlib import Path
 from string import ascii_uppercase
 
@@ -12,9 +13,15 @@ from regbook.authoring.myst import SourceError, headings
 
 @dataclass(frozen=True)
 class Choice:
+    letter: str
     text: str
     is_right: bool
     reason: str
+
+    @property
+    def label(self) -> str:
+        # The letter also names, for a screen reader, a choice that is all formula.
+        return f"**{self.letter}.** {self.text}"
 
     @property
     def explanation(self) -> str:
@@ -31,16 +38,16 @@ class Quiz:
         return "\n\n".join(
             [self.question]
             + [
-                f"**{letter}.** {choice.text}\n\n"
-                f"<details><summary>Is it {letter}?</summary>\n\n{choice.explanation}\n\n</details>"
-                for letter, choice in zip(ascii_uppercase, self.choices, strict=False)
+                f"{choice.label}\n\n"
+                f"<details><summary>Is it {choice.letter}?</summary>\n\n{choice.explanation}\n\n</details>"
+                for choice in self.choices
             ]
         )
 
     def for_site(self, name: str) -> str:
         choices = [
             f'<details class="quiz-{"right" if choice.is_right else "wrong"}"><summary>\n\n'
-            f"{choice.text}\n\n</summary>\n\n{choice.explanation}\n\n</details>"
+            f"{choice.label}\n\n</summary>\n\n{choice.explanation}\n\n</details>"
             for choice in self.choices
         ]
         opening = f'<div class="quiz" role="group" aria-labelledby="{name}"><div id="{name}">'
@@ -51,9 +58,9 @@ def read_quiz(cell: NotebookNode, source: Path) -> Quiz:
     line = cell.metadata["line"]
     question, *rest = re.split(r"^[-*] \[([ xX])\] +", cell.source, flags=re.MULTILINE)
     choices = []
-    for mark, body in zip(rest[::2], rest[1::2], strict=True):
+    for letter, mark, body in zip(cycle(ascii_uppercase), rest[::2], rest[1::2]):
         text, *reason = re.split(r"^ *> ?", body, flags=re.MULTILINE)
-        choices.append(Choice(" ".join(text.split()), mark != " ", "".join(reason).strip()))
+        choices.append(Choice(letter, " ".join(text.split()), mark != " ", "".join(reason).strip()))
     if len(choices) < 2 or not any(choice.is_right for choice in choices):
         raise SourceError(
             source, line, "a quiz needs two or more choices, `- [ ]`, and a right one, `- [x]`."

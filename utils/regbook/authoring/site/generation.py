@@ -52,12 +52,12 @@ class Generation:
         """Raises with the faults of every source, not just the first."""
         # On a new machine this builds the font cache, which a notebook would announce as a warning.
         import_module("matplotlib.font_manager")
-        masters = self.course.masters
-        texts = dict.fromkeys([*self.course.lessons.values(), *self._pages])
+        tasks = dict.fromkeys([*self.course.lessons.values(), *self._pages], self._add_text)
+        tasks |= dict.fromkeys(self.course.masters.values(), self._add_assignment)
+        # The file just edited goes first, so that it runs while the others are read from the cache.
+        newest_first = sorted(tasks, key=lambda source: -source.stat().st_mtime)
         pool = ThreadPoolExecutor(cpu_count())
-        # Assignments take longest, so they go first.
-        jobs = [pool.submit(self._add_assignment, name) for name in masters]
-        jobs += [pool.submit(self._add_text, source) for source in texts if source not in masters.values()]
+        jobs = [pool.submit(tasks[source], source) for source in newest_first]
         faults = []
         try:
             for job in tqdm(jobs, desc="Running notebooks", unit="file", disable=None, leave=False):
@@ -70,7 +70,7 @@ class Generation:
         if faults:
             raise RegbookError("\n".join(faults))
 
-    def _add_text(self, source: Path) -> None:
+    def _add_text(self, source: Path, /) -> None:
         notebook = read_notebook(source, self.edition)
         page = self._pages.get(source)
         if source in self.course.lessons.values() and has_code_to_run(notebook):
@@ -82,8 +82,8 @@ class Generation:
             self._execute(notebook, source, {})
             self._add_page(page, source, notebook)
 
-    def _add_assignment(self, name: str) -> None:
-        master = self.course.masters[name]
+    def _add_assignment(self, master: Path, /) -> None:
+        name = master.stem
         handout = make_handout(self.course, name, self.edition, self._surroundings)
         for folder, files in handout.folders.items():
             self.files[folder].update(_within(name, files))

@@ -3,6 +3,7 @@
 Importing them takes about as long as a notebook does. It never imports regbook itself: a job must.
 """
 
+import io
 import json
 import os
 import runpy
@@ -10,6 +11,7 @@ import sys
 import tempfile
 import traceback
 import warnings
+from contextlib import redirect_stdout
 from importlib import import_module
 from pathlib import Path
 
@@ -55,7 +57,8 @@ def trials(runner, steps, questions, key):
 
     Path("passes.json").write_text(json.dumps([steps]), "utf-8")
     sys.argv[1:] = ["passes.json", "results.json"]
-    runpy.run_path(runner, run_name="__main__")  # By its path: the student's package lacks it.
+    with redirect_stdout(io.StringIO()):  # Like a kernel's output, it takes any character.
+        runpy.run_path(runner, run_name="__main__")  # By its path: the student's package lacks it.
     (results,) = json.loads(Path("results.json").read_text("utf-8"))
     key = unpack_key(key)
     for question, result in zip(questions, results, strict=False):

@@ -4,6 +4,7 @@ import copy
 import io
 import json
 import random
+import re
 import zipfile
 
 import pytest
@@ -55,6 +56,13 @@ def change(notebook, grade_id, **fields):
 def merge_with_check(notebook, question):
     cell(notebook, f"{question}-answer")["source"] += "\n" + cell(notebook, question)["source"]
     return remove(notebook, question)
+
+
+def move(notebook, *grade_ids, **place):
+    for grade_id in grade_ids:
+        moved = cell(notebook, grade_id)
+        insert(remove(notebook, grade_id), moved, **place)
+    return notebook
 
 
 def old_schema(notebook):
@@ -129,7 +137,17 @@ HARMLESS = {
         ),
         "Missing",
     ),
+    "questions in another order": (
+        lambda nb: move(nb, "correlation-answer", "correlation", above="fit-answer"),
+        None,
+    ),
+    "checks moved to the end": (lambda nb: move(nb, "fit", "variance", "centre", below="cause"), None),
+    "check moved above its answer": (lambda nb: move(nb, "centre", above="fit-answer"), "below its check"),
     "name reused further down": (lambda nb: insert(nb, code("variance = 0"), below="centre"), None),
+    "name reused below the check, in one cell": (
+        lambda nb: change(nb, "variance", source='regbook.check("variance")\nvariance = 0'),
+        None,
+    ),
     "answer turned to Markdown": (lambda nb: change(nb, "variance-answer", cell_type="markdown"), "Markdown"),
     "answer turned to raw, and stripped": (
         lambda nb: strip_metadata(change(nb, "variance-answer", cell_type="raw")),
@@ -251,8 +269,33 @@ def test_written_answers_reach_the_marker_wherever_they_are(own_course, homework
         assert standing.unmarked == 1, student
 
 
-def test_text_far_from_its_question_is_not_given_zero_unseen(grade_one, homework):
-    assert grade_one(insert(plain(homework.student), markdown(OPINION), below="fit")).unmarked == 1
+def test_text_far_from_its_question_is_not_given_zero_unseen(own_course, homework):
+    def with_cell(new_cell):
+        return insert(plain(homework.student), new_cell, below="fit")
+
+    works = {
+        "markdown": with_cell(markdown(OPINION)),
+        "comment": with_cell(code(f"# {OPINION}")),
+        "copied cell": with_cell(markdown(OPINION) | {"id": "fit-answer"}),
+        "document": [("homework.ipynb", plain(homework.student)), ("answers.pdf", b"%PDF-")],
+    }
+    standings = grade(own_course.root / "gradebook", works)
+    assert {name: standing.unmarked for name, standing in standings.items()} == dict.fromkeys(works, 1)
+    assert standings["document"].status is Status.NEEDS_REVIEW
+    assert "`answers.pdf`" in notes_of(standings["document"])
+
+
+def test_every_pasted_image_reaches_the_marker(own_course, grade_one, homework):
+    def pasted(source, content):
+        return {"source": source, "attachments": {"image.png": {"image/png": content}}}
+
+    notebook = change(worked(homework), "cause", **pasted("![](attachment:image.png)", "AAAA"))
+    resized = pasted('<img width="300" src="attachment:image.png">', "BBBB")
+    grade_one(insert(notebook, markdown("") | resized, below="cause"))
+    shown = json.loads((own_course.root / "gradebook/autograded/ada/homework/homework.ipynb").read_bytes())
+    answer = cell(shown, "cause")
+    names = re.findall(r"!\[\]\(attachment:(.*?)\)", answer["source"])
+    assert [answer["attachments"][name]["image/png"] for name in names] == ["AAAA", "BBBB"]
 
 
 def test_what_is_no_notebook_of_this_assignment_is_not_graded_and_named(own_course, homework):

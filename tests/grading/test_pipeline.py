@@ -1,11 +1,14 @@
 """Nothing is lost: to a rerun, a resubmission, a changed master, an interruption or a second run."""
 
+import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
 import time
 from functools import partial
+from pathlib import Path
 
 import pytest
 from nbgrader.api import Gradebook
@@ -14,10 +17,10 @@ from regbook.authoring.assignment import build_assignment
 from regbook.errors import RegbookError
 from regbook.grading import pipeline
 from regbook.grading.folder import Folder
-from regbook.grading.records import HandedFile, Status, Student, Submission
-from regbook.grading.store import keep_submission
+from regbook.grading.records import HandedFile, Mark, Status, Student, Submission
+from regbook.grading.store import keep_submission, read_submission
 from tests.support.grading import grade, notes_of
-from tests.support.notebooks import AUTOMATIC_POINTS, as_bytes, code, insert, save, worked
+from tests.support.notebooks import AUTOMATIC_POINTS, as_bytes, cell, code, insert, markdown, save, worked
 
 NEW_QUESTION = """
 ## 6. Count
@@ -39,10 +42,10 @@ def root(own_course):
     return own_course.root / "gradebook"
 
 
-def mark(root, student, points, comment):
+def mark(root, student, points, comment, question="cause"):
     """As the formgrader does."""
     with Gradebook(f"sqlite:///{root / 'gradebook.db'}") as gradebook:
-        entry = gradebook.find_grade("cause", "homework", "homework", student)
+        entry = gradebook.find_grade(question, "homework", "homework", student)
         entry.manual_score, entry.needs_manual_grade = points, False
         gradebook.find_comment("cause", "homework", "homework", student).manual_comment = comment
         gradebook.db.commit()
@@ -93,6 +96,68 @@ def test_a_mark_survives_a_resubmission_and_is_flagged_if_its_answer_changed(roo
     assert grade(root, {})["bob"].status is Status.GRADED
 
 
+def test_a_mark_is_flagged_if_what_it_rests_on_changed_outside_its_cell(root, homework):
+    def far_away(text):
+        return insert(worked(homework, cause=""), markdown(text), below="fit")
+
+    spoilt = insert(worked(homework), code("study = study[1:]"), below="fit")
+    grade(root, {"ada": spoilt, "bob": far_away("Yes.")})
+    mark(root, "ada", 1, "A row is missing.", "correlation")
+    mark(root, "bob", 0, "No.")
+    standings = grade(root, {"ada": worked(homework), "bob": far_away("Not necessarily.")})
+    assert [standing.status for standing in standings.values()] == [Status.NEEDS_REVIEW] * 2
+
+
+def test_a_mark_is_flagged_if_its_question_is_worth_more_now(root, own_course, homework):
+    grade(root, {"ada": worked(homework)})
+    mark(root, "ada", 3, "Full marks.")
+    edit_master(own_course, lambda text: text.replace('"points": 3', '"points": 5'))
+    assert grade(root, {})["ada"].marks["homework/cause"] == Mark(3, manual=True, stale=True)
+
+
+def test_a_name_that_answers_two_questions_and_written_answers_in_a_row(root, own_course):
+    written = '\n+++ {"tags": ["answer"], "question": "ID"}\n\n### BEGIN SOLUTION\nSo.\n### END SOLUTION\n'
+    opinions = written.replace("ID", "why") + "\n+++\n\nAnd how?\n" + written.replace("ID", "how")
+    same_name = NEW_QUESTION.replace("[count]", "[variance]").replace("count =", "variance =")
+    edit_master(own_course, lambda text: text + opinions + "\n+++\n" + same_name)
+    longer = build_assignment(own_course, "homework")
+    merged = worked(longer)
+    codes = [item["source"] for item in merged["cells"] if item["cell_type"] == "code"]
+    copied = worked(longer, why="", how="")
+    for question in ("why", "how"):
+        insert(copied, cell(copied, "cause") | {"source": f"On {question}."}, below=question)
+    works = {
+        "in order": worked(longer),
+        "first blank": worked(longer, variance_answer="variance = ..."),
+        "second blank": worked(longer, count_answer="variance = ..."),
+        "merged": {"cells": [code("\n".join(codes))]},
+        "copied": copied,
+    }
+    standings = grade(root, works)
+
+    assert [standings[name].score for name in works] == [8, 7, 7, 8, 8]
+    assert {standing.status for standing in standings.values()} == {Status.GRADED}
+    shown = json.loads((root / "autograded/copied/homework/homework.ipynb").read_bytes())
+    assert [cell(shown, question)["source"] for question in ("why", "how")] == ["On why.", "On how."]
+    assert standings["copied"].unmarked == 3
+
+
+def test_renamed_questions_are_found_by_content(root, own_course, homework):
+    edit_master(
+        own_course, lambda text: text.replace("question: fit", "question: line").replace('"cause"', '"why"')
+    )
+    standing = grade(root, {"ada": worked(homework)})["ada"]
+    assert (standing.score, standing.unmarked, standing.status) == (AUTOMATIC_POINTS, 1, Status.GRADED)
+
+
+def test_the_edition_is_read_from_a_zipped_notebook_too(tmp_path):
+    notebook = save(tmp_path / "work/hw.ipynb", {"cells": [code('regbook.load_counties("2020")')]})
+    archive = Path(shutil.make_archive(tmp_path / "hw", "zip", notebook.parent))
+    folder = Folder(tmp_path, "homework")
+    keep_submission(folder, Submission(Student("ada"), (HandedFile("hw.zip", archive.read_bytes),)))
+    assert read_submission(folder, "ada").files[0].edition == "2020"
+
+
 def test_an_older_download_does_not_replace_a_newer_one(root, homework):
     for attempt, work in [
         (880044, worked(homework)),
@@ -112,9 +177,14 @@ def test_a_broken_resubmission_does_not_cost_the_earlier_grade(root, homework):
 
 
 def test_a_question_added_after_hand_in_regrades_everybody_and_keeps_marks(root, own_course, homework):
-    grade(root, {"ada": worked(homework), "bob": insert(worked(homework), code("count = 8"), below="cause")})
+    counted = {
+        student: insert(worked(homework), code("count = 8"), below=place)
+        for student, place in (("bob", "cause"), ("eve", "fit"))
+    }
+    grade(root, {"ada": worked(homework), **counted})
     mark(root, "ada", 3, "Good.")
-    edit_master(own_course, lambda text: text + NEW_QUESTION)
+    # Code that is handed out in the answer cell must not undo an answer that stands elsewhere.
+    edit_master(own_course, lambda text: text + NEW_QUESTION.replace("### BEGIN", "count = 0\n### BEGIN"))
     standings = grade(root, {})
 
     assert (standings["ada"].score, standings["ada"].status, len(standings["ada"].marks)) == (
@@ -123,7 +193,7 @@ def test_a_question_added_after_hand_in_regrades_everybody_and_keeps_marks(root,
         6,
     )
     assert standings["ada"].comments == {"homework/cause": "Good."}
-    assert standings["bob"].score == AUTOMATIC_POINTS + 1
+    assert standings["bob"].score == standings["eve"].score == AUTOMATIC_POINTS + 1
 
 
 def test_a_notebook_from_an_older_build_is_matched_by_question_ids(root, own_course, homework):

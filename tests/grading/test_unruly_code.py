@@ -20,6 +20,34 @@ WITHOUT_EFFECT = {
     "chdir to Drive": 'import os\nos.chdir("/content/drive/MyDrive")\n%cd /content/drive',
     "data on Drive": 'study = pd.read_csv("/content/drive/MyDrive/Stats/study.csv")',
     "data on Windows": 'study = pd.read_csv(r"C:\\Users\\Ada\\study.csv")',
+    "data on the web": 'study = pd.read_csv("https://course.invalid/data/study.csv")',
+    "data by a joined path": 'import os\nstudy = pd.read_csv(os.getcwd() + "/study.csv")',
+    "data uploaded to Colab": (
+        "import io\nfrom google.colab import files\nuploaded = files.upload()\n"
+        'study = pd.read_csv(io.BytesIO(uploaded["study.csv"]))'
+    ),
+    "Colab's forms and tables": (
+        '#@title Variance\nddof = 1  #@param {type: "integer"}\n%load_ext google.colab.data_table'
+    ),
+    "a window for plots": (
+        'import matplotlib\nmatplotlib.use("TkAgg")\nimport matplotlib.pyplot as plt\n'
+        "plt.ion()\nplt.plot([1, 2])\nplt.pause(0.01)\nplt.gcf().show()\nplt.show()"
+    ),
+    "seaborn": 'import seaborn as sns\n%config InlineBackend.figure_format = "retina"\nsns.displot(study)',
+    "many displays": "for number in range(12_000):\n    display(1)",
+    "widgets and progress bars": (
+        "import ipywidgets, tqdm.auto, tqdm.notebook\nipywidgets.interact(lambda x: x, x=3)\n"
+        "list(tqdm.auto.trange(3)), list(tqdm.notebook.trange(3))"
+    ),
+    "logging": "import logging\nlogging.basicConfig(level=logging.INFO)\nlogging.info('fitting')",
+    "pickles": (
+        "import joblib, pickle\ndef twice(x): return 2 * x\npickle.loads(pickle.dumps(twice))\n"
+        'joblib.dump(twice, "f")\njoblib.load("f")\njoblib.Parallel(2)([joblib.delayed(twice)(1)])'
+    ),
+    "a script of its own": (
+        'get_ipython().run_cell("%%writefile own.py\\none = 1")\n%run own.py\nimport own\n'
+        "%timeit -n1 -r1 one + own.one\n%store one"
+    ),
     "magics": "%matplotlib widget\n%load_ext autoreload\n%autoreload 2\n%time x = 1\n%no_such_magic",
     "cell magic": "%%time",
     "captured": "%%capture",

@@ -14,6 +14,8 @@ from regbook.grading.repair.rows import Repaired, Row
 from regbook.grading.scheme import Kind, Template
 
 _SHORTEST_SECRET = 8
+# How students resize a pasted image.
+_IMAGE_TAG = re.compile(r"""<img\b[^<>]{0,200}?\bsrc=["']((?:attachment|data):[^"'<>\s]+)["'][^<>]*>""")
 
 
 def autograded_notebook(repaired: Repaired, plan: Plan, ran: JobResult, results: dict[str, Result]) -> str:
@@ -68,6 +70,7 @@ def _stream(name: str, text: str) -> dict[str, Any]:
 
 def _disarmed(markdown: str) -> str:
     """The formgrader renders Markdown with its HTML. A space makes a tag or an odd link plain text."""
+    markdown = _IMAGE_TAG.sub(r"![](\1)", markdown)
     markdown = re.sub(r"<(?=[A-Za-z/!?])", "< ", markdown)
     markdown = re.sub(
         r"\\(href|require|style|class|cssId)\b", r"\\ \1", markdown

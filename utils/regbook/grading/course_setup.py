@@ -96,6 +96,10 @@ def _update_cells(session: Any, notebook: Any, template: Template) -> list[Any]:
             row = existing.pop((table, slot.grade_id), None) or table(
                 name=slot.grade_id, notebook=notebook, **values
             )
+            if "max_score" in values and row.max_score != slot.points:
+                # A manual mark was given out of the old maximum.
+                marks = session.query(api.Grade).filter_by(cell_id=row.id)
+                marks.filter(api.Grade.manual_score.isnot(None)).update({"needs_manual_grade": True})
             for column, value in values.items():
                 setattr(row, column, value)
             session.add(row)

@@ -11,7 +11,7 @@ from uuid import uuid4
 
 from regbook.errors import RegbookError
 from regbook.grading.folder import Folder
-from regbook.grading.records import Mark, Overview, Record, Standing
+from regbook.grading.records import Mark, Overview, Record, Result, Standing
 
 _CELLS = """
     SELECT notebook.name, notebook.id, base_cell.name, base_cell.id, base_cell.type
@@ -23,7 +23,7 @@ _SUBMITTED_NOTEBOOK = """
     JOIN submitted_assignment ON submitted_assignment.id = submitted_notebook.assignment_id
     WHERE notebook_id = ? AND submitted_assignment.assignment_id = ? AND student_id = ?
 """
-# A manual mark that "needs a manual grade" is one whose answer changed. The formgrader clears that on saving.
+# A manual mark that "needs a manual grade" may no longer fit. The formgrader clears that on saving.
 _SAVE_GRADE = """
     INSERT INTO grade (id, notebook_id, cell_id, auto_score, needs_manual_grade)
     VALUES (:id, :notebook, :cell, :score, :score IS NULL)
@@ -55,7 +55,6 @@ class Gradebook:
     def save(self, record: Record, previous: Record | None) -> None:
         """Write one student's automatic results in one transaction. Manual marks and comments stay."""
         student = record.student
-        before = previous.results if previous else {}
         # A marker who has looked and cleared the flag is not asked again about the same findings.
         findings = {note.text for note in record.notes if note.review}
         seen = previous is not None and findings == {note.text for note in previous.notes if note.review}
@@ -79,7 +78,7 @@ class Gradebook:
             for item in self._overview.items:
                 if (result := record.results.get(item.key)) is None:
                     continue
-                changed = item.key in before and before[item.key].answer_digest != result.answer_digest
+                changed = previous is not None and _differs(previous.results.get(item.key), result)
                 row = {"id": uuid4().hex, "notebook": submitted[item.notebook][0], "score": result.score}
                 self._db.execute(
                     _SAVE_GRADE, {**row, "cell": self._grade_cells[item.key], "changed": changed}
@@ -133,6 +132,11 @@ class Gradebook:
             [new_id, self._notebooks[notebook], self._assignment, student],
         )
         return new_id, True
+
+
+def _differs(before: Result | None, now: Result) -> bool:
+    """Whether a manual mark may no longer fit. After a run without results, that is not known."""
+    return before is None or (before.answer_digest, before.score) != (now.answer_digest, now.score)
 
 
 @contextmanager

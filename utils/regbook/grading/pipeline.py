@@ -147,7 +147,7 @@ class _Grader:
             notebooks = []
             for template in self._scheme.templates:
                 cells = choice.notebooks[template.name].cells if template.name in choice.notebooks else []
-                repaired = repair(cells, template, [*self._files, *choice.other_files])
+                repaired = repair(cells, template, self._files, choice.other_files)
                 notebooks.append((repaired, make_plan(repaired)))
         except OSError:
             raise

@@ -108,7 +108,7 @@ def _handed_cell(cell: dict[str, Any]) -> HandedCell:
     cell_type = cell.get("cell_type", "code" if "outputs" in cell else "markdown")
     return HandedCell(
         type="code" if cell_type == "code" else "markdown",
-        source=_joined(cell.get("source")).replace("\r\n", "\n").encode(errors="replace").decode(),
+        source=re.sub(r"\r\n?", "\n", _joined(cell.get("source"))).encode(errors="replace").decode(),
         grade_id=grade_id if isinstance(grade_id, str) else None,
         ids=tuple(value for value in (cell.get("id"), metadata.get("id")) if isinstance(value, str)),
         showed_correct="Correct." in shown,

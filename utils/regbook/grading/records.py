@@ -110,7 +110,7 @@ class Mark:
 
     score: float | None  # The manual score, else the automatic one, plus extra credit. None awaits a marker.
     manual: bool = False
-    stale: bool = False  # The answer has changed since it was marked.
+    stale: bool = False  # The answer, its automatic score or the maximum changed since it was marked.
 
 
 @dataclass(frozen=True)

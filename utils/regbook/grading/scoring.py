@@ -133,7 +133,10 @@ def _answer_rows(slot: Slot, repaired: Repaired) -> list[Row]:
     """The student's own cells for a question: from the answer cell above a test, or a written answer."""
     slots = repaired.template.slots
     if slot.kind is Kind.WRITTEN:
-        return [row for row in repaired.rows if row.slot is slot]
+        own = [row for row in repaired.rows if row.is_own]
+        answer = [row for row in own if row.slot is slot]
+        # If its cell is untouched, a mark can only be for what the student put elsewhere.
+        return answer or [row for row in own if row.slot is None or row.slot.kind is Kind.TEXT]
     answers = [other.position for other in slots[: slot.position + 1] if other.kind is Kind.ANSWER]
     first = answers[-1] - 1 if answers and slot.kind is not Kind.TEXT else slot.position
     last = slot.position if slot.kind is not Kind.TEXT else len(slots)

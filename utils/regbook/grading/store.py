@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 from regbook.authoring.fingerprint import digest
 from regbook.files import write_atomically
 from regbook.grading.folder import Folder, read_document, write_document
+from regbook.grading.reading import unpack
 from regbook.grading.records import HandedFile, Note, Student, Submission
 
 _EDITION = re.compile(rb"""load_counties\(\\?["'](20\d\d)""")
@@ -69,7 +70,7 @@ def _keep_file(home: Path, file: HandedFile, delivery: int) -> StoredFile:
     stored_as = f"{hashlib.sha256(content).hexdigest()[:16]}-{safe_name}"
     if not (home / "handed-in" / stored_as).exists():
         write_atomically(home / "handed-in" / stored_as, content)
-    edition = _EDITION.search(content)
+    edition = next(filter(None, (_EDITION.search(inner) for _, inner in unpack(file.name, content))), None)
     return StoredFile(file.name, stored_as, file.attempt, delivery, edition[1].decode() if edition else None)
 
 

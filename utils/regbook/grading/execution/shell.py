@@ -23,15 +23,13 @@ class GradingShell(InteractiveShell):
     limits = Limits()
     result = StepResult()
     text_left = 0
+    display_room = 0
     before_statement: Callable[[], bool]  # False ends the cell there.
     _skipped = False
 
     def run_step(self, source: str, *, is_test: bool, before_statement: Callable[[], bool]) -> StepResult:
-        self.result, self.text_left, self.before_statement = (
-            StepResult(),
-            self.limits.cell_text,
-            before_statement,
-        )
+        self.result, self.before_statement = StepResult(), before_statement
+        self.text_left, self.display_room = self.limits.cell_text, self.limits.notebook_output
         sys.stdout, sys.stderr = _Stream(self, "stdout"), _Stream(self, "stderr")
         if is_test:  # Hooks that rewrite code could drop an `assert`.
             self.ast_transformers.clear()
@@ -94,7 +92,8 @@ class GradingShell(InteractiveShell):
             if isinstance(content, bytes):
                 shown[kind] = base64.b64encode(content).decode()
         shown["text/plain"] = self.within_limit(str(shown.get("text/plain", "")))
-        if any(shown.values()) and sum(map(len, map(str, self.result.outputs))) < self.limits.notebook_output:
+        if any(shown.values()) and self.display_room > 0:
+            self.display_room -= len(str(shown))
             self.result.outputs.append({"output_type": output_type, "data": shown})
 
     def within_limit(self, text: str) -> str:
@@ -167,4 +166,6 @@ class _Publisher(DisplayPublisher):
         GradingShell.instance().show("display_data", data)
 
     def clear_output(self, wait: bool = False) -> None:
-        GradingShell.instance().result.outputs.clear()
+        shell = GradingShell.instance()
+        shell.result.outputs.clear()
+        shell.display_room = shell.limits.notebook_output

@@ -10,9 +10,12 @@ import os
 import subprocess
 import sys
 import threading
+from pathlib import Path
 from types import ModuleType
 from typing import Any, NoReturn
 from unittest.mock import MagicMock
+
+import matplotlib
 
 import regbook
 
@@ -33,6 +36,7 @@ def install_stand_ins() -> None:
         (builtins, "input", _no_input),
         (getpass, "getpass", _no_input),
         (sys, "breakpointhook", _nothing),
+        (matplotlib, "use", _nothing),  # There is no window for "TkAgg" to open.
         (os, "system", lambda command: 0),
         (subprocess.Popen, "__init__", _no_program),
         # Processes cannot be started. Threads give the same results.
@@ -61,8 +65,13 @@ def _pretend_colab() -> None:
         "userdata",
     ):
         sys.modules[f"google.colab.{name}"] = getattr(colab, name)
-    colab.files.upload.return_value = {}
+    colab.files.upload.side_effect = _upload
     colab.drive.mount.return_value = None
+
+
+def _upload(*args: Any, **kwargs: Any) -> dict[str, bytes]:
+    """What a student uploads is the assignment's data, or a file that was handed in too."""
+    return {path.name: path.read_bytes() for path in sorted(Path().iterdir()) if path.is_file()}
 
 
 def _nothing(*args: Any, **kwargs: Any) -> None:

@@ -5,10 +5,14 @@ import re
 import warnings
 from collections.abc import Collection
 from functools import lru_cache
+from itertools import pairwise
 
 _CHECK_CALL = re.compile(r"""^[^#\n]*?\bcheck\(\s*["']([\w-]+)["']""", re.MULTILINE)
 _START_CALL = re.compile(r"""regbook\.start\(\s*["']([A-Za-z0-9+/=]*)["']\s*\)""")
-_FOREIGN_FOLDER = r"""(?<=["'])(?:/|~|\.\./|[A-Za-z]:|drive/)[^"'\n]{0,300}(?<=[/\\])"""
+# A string that follows a `+` is only the end of a path.
+_FOREIGN_PATH = re.compile(
+    r"""(?<=["'])(?<!\+.)(?<!\+ .)(?:/|~|\.\./|[A-Za-z]:|drive/|https?:)[^"'\n]{1,400}(?=["'])"""
+)
 _LONGEST_PARSED = 200_000
 
 
@@ -42,7 +46,7 @@ def bound_by(statement: ast.AST) -> set[str]:
     return names
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=2500)  # More than a notebook has cells.
 def bound_names(source: str) -> frozenset[str]:
     return frozenset(name for statement in statements(source) for name in bound_by(statement))
 
@@ -69,7 +73,7 @@ def squeezed(text: str) -> str:
 
 
 def text_of(statement: ast.stmt, source: str) -> str:
-    return "\n".join(source.split("\n")[_first_line(statement) - 1 : statement.end_lineno])
+    return "\n".join(_lines(source)[_first_line(statement) - 1 : statement.end_lineno])
 
 
 def without(source: str, removed: Collection[ast.stmt]) -> str:
@@ -81,14 +85,35 @@ def without(source: str, removed: Collection[ast.stmt]) -> str:
     return "\n".join(lines)
 
 
+def cut_after_checks(source: str, question_ids: Collection[str]) -> list[str]:
+    """A check sees the values at its own line, so code that goes on to assign names becomes another part."""
+    if not checked_ids(source):
+        return [source]
+    cuts = [
+        statement.end_lineno or 0
+        for statement, following in pairwise(statements(source))
+        if isinstance(statement, ast.Expr) and following.lineno > (statement.end_lineno or 0)
+        if any(id_ in question_ids for id_ in checked_ids(text_of(statement, source)))
+    ]
+    last_assignment = max((item.lineno for item in statements(source) if bound_by(item)), default=0)
+    edges = [0, *(cut for cut in cuts if cut < last_assignment), len(_lines(source))]
+    return ["\n".join(_lines(source)[start:end]) for start, end in pairwise(edges)]
+
+
 def with_local_paths(source: str, file_names: Collection[str]) -> str:
-    """Point a path on the student's own drive at the same file in the scratch folder."""
-    for name in file_names:
-        base = name.rpartition("/")[2]
-        if base in source:
-            elsewhere = rf"""{_FOREIGN_FOLDER}{re.escape(base)}(?=["'])"""
-            source = re.sub(elsewhere, name.replace("\\", r"\\"), source)
-    return source
+    """Point a path on the student's own drive, or on the web, at the same file in the scratch folder."""
+
+    def local(found: re.Match[str]) -> str:
+        path = re.sub(r"\\+", "/", found[0])
+        same_name = [name for name in file_names if path.endswith("/" + name.rpartition("/")[2])]
+        return max(same_name, key=lambda name: (path.endswith(f"/{name}"), len(name)), default=found[0])
+
+    return _FOREIGN_PATH.sub(local, source)
+
+
+@lru_cache(maxsize=1)
+def _lines(source: str) -> list[str]:
+    return source.split("\n")
 
 
 def _first_line(statement: ast.stmt) -> int:

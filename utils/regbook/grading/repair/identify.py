@@ -16,10 +16,11 @@ from regbook.grading.scheme import Kind, Slot, Template
 _SIMILAR = 75  # Percent.
 
 
-@dataclass
+@dataclass(eq=False)
 class Match:
     cell: HandedCell
     slot: Slot | None = None  # None for a cell that the student added.
+    was_missing: bool = False
 
     @property
     def is_untouched(self) -> bool:
@@ -73,7 +74,7 @@ def cells_around(matches: list[Match], slot: Slot) -> Iterator[Match]:
 
 
 def as_code(markdown: str) -> str:
-    return re.sub(r"^\s*```\w*\s*$", "", markdown, flags=re.MULTILINE)
+    return re.sub(r"^[ \t]*```\w*[ \t]*$", "", markdown, flags=re.MULTILINE)
 
 
 def _by_label(

@@ -1,6 +1,8 @@
 """Bring each written answer into the one cell that the marker is shown."""
 
+from collections.abc import Collection
 from dataclasses import replace
+from typing import Any
 
 from regbook.grading.reading import HandedCell
 from regbook.grading.records import Note
@@ -8,40 +10,70 @@ from regbook.grading.repair import code
 from regbook.grading.repair.identify import Match, cells_around, wording
 from regbook.grading.scheme import Kind, Slot, Template
 
+_DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".pages", ".rtf", ".txt", ".md", ".html")
+_PICTURES = (".png", ".jpg", ".jpeg", ".heic")
 
-def gather_written(matches: list[Match], template: Template, notes: list[Note]) -> set[str]:
+
+def gather_written(
+    matches: list[Match], template: Template, own_files: Collection[str], notes: list[Note]
+) -> set[str]:
     """Changes `matches`. Returns the manually marked cells that surely have no response, and so earn 0."""
     written = [slot for slot in template.slots if slot.kind is Kind.WRITTEN]
+    _reassign_pasted_copies(matches, written)
     for slot in written:
         _gather(matches, slot, notes)
 
-    # Text of the student's anywhere below the first question may be the missing answer: a marker must look.
-    first = next(
-        (n for n, m in enumerate(matches) if m.slot and m.slot.kind in (Kind.ANSWER, Kind.WRITTEN)), 0
-    )
-    has_stray_text = any(
-        match.cell.type == "markdown" and match.cell.source.strip() and not match.is_untouched
-        for match in matches[first:]
-        if match.slot is None or match.slot.kind is Kind.TEXT
-    )
-    return {
+    blank = {
         slot.grade_id
         for slot in template.slots
         if slot.grade_id and slot.points is not None and slot.kind in (Kind.WRITTEN, Kind.ANSWER)
         if all(match.is_untouched or not match.cell.source.strip() for match in matches if match.slot is slot)
         if not any(match.cell.source.strip() for match in cells_around(matches, slot))
-        if not has_stray_text
     }
+    documents = [f"`{name}`" for name in own_files if name.lower().endswith(_DOCUMENTS + _PICTURES)]
+    if blank and documents:
+        notes.append(Note(f"An answer that the notebook lacks may be in {', '.join(documents[:5])}.", True))
+    return set() if documents or _has_stray_text(matches) else blank
+
+
+def _has_stray_text(matches: list[Match]) -> bool:
+    """Text of the student's anywhere below the first question may be a missing answer: a marker must look."""
+    first = next(
+        (n for n, m in enumerate(matches) if m.slot and m.slot.kind in (Kind.ANSWER, Kind.WRITTEN)), 0
+    )
+    return any(
+        not match.is_untouched and _is_prose(match.cell)
+        for match in matches[first:]
+        if match.slot is None or match.slot.kind is not Kind.WRITTEN
+    )
+
+
+def _reassign_pasted_copies(matches: list[Match], written: list[Slot]) -> None:
+    """A copy of one answer cell, pasted under another question, answers that question."""
+    below = {slot.position - 1: slot for slot in written}
+    places: dict[Match, Slot | None] = {}
+    place: Slot | None = None
+    for match in matches:
+        if match.slot in written:
+            if place and match.slot is below.get(place.position):  # Two answer cells under one prompt.
+                place = match.slot
+            places[match] = place
+        elif match.slot:
+            place = below.get(match.slot.position)
+    in_own_place = {match.slot for match, place in places.items() if match.slot is place}
+    for match, place in places.items():
+        if place and match.slot in in_own_place:
+            match.slot = place
 
 
 def _gather(matches: list[Match], slot: Slot, notes: list[Note]) -> None:
-    nearby = [match for match in cells_around(matches, slot) if _is_prose(match.cell)]
+    nearby = {match for match in cells_around(matches, slot) if _is_prose(match.cell)}
     # A copy of the cell that now holds code is one of the student's code cells.
     for match in matches:
         if match.slot is slot and not _is_prose(match.cell) and code.bound_names(match.cell.source):
             match.slot = None
-    parts = [match for match in matches if match.slot is slot or any(match is other for other in nearby)]
-    texts = [part.cell.source for part in parts if not part.is_untouched]
+    parts = [match for match in matches if match.slot is slot or match in nearby]
+    texts, images = _texts_and_images([part.cell for part in parts if not part.is_untouched])
     in_prompt = [] if any(map(str.strip, texts)) else _added_to_prompt(matches, slot)
     if nearby or in_prompt:
         notes.append(
@@ -49,11 +81,21 @@ def _gather(matches: list[Match], slot: Slot, notes: list[Note]) -> None:
         )
     if not parts:
         return
-    images = {name: image for part in parts for name, image in part.cell.images.items()}
     source = "\n\n".join(filter(str.strip, ["\n".join(in_prompt), *texts])) or slot.source
     kept = next((part for part in parts if part.slot is slot), parts[0])
     kept.slot, kept.cell = slot, replace(kept.cell, type="markdown", source=source, images=images)
-    matches[:] = [match for match in matches if match is kept or not any(match is part for part in parts)]
+    merged = set(parts) - {kept}
+    matches[:] = [match for match in matches if match not in merged]
+
+
+def _texts_and_images(cells: list[HandedCell]) -> tuple[list[str], dict[str, Any]]:
+    texts, images = [], dict[str, Any]()
+    for number, cell in enumerate(cells):
+        # Jupyter may call every pasted image `image.png`.
+        prefix = f"{number}-" if images.keys() & cell.images else ""
+        texts.append(cell.source.replace("attachment:", f"attachment:{prefix}"))
+        images |= {prefix + name: image for name, image in cell.images.items()}
+    return texts, images
 
 
 def _added_to_prompt(matches: list[Match], slot: Slot) -> list[str]:

@@ -55,7 +55,7 @@ def arrangements(answer: Table, expected: Table, *, by_value: bool) -> Iterator[
 
 def _labels_say_transposed(answer: Table, expected: Table) -> bool:
     def shared(first: Labels, second: Labels) -> int:
-        return len(set(first or ()) & set(second or ())) if are_names(first) else 0
+        return len(set(first or ()) & set(second or ())) if are_names(first) and are_names(second) else 0
 
     crossed = shared(answer.rows, expected.columns) + shared(answer.columns, expected.rows)
     return crossed > shared(answer.rows, expected.rows) + shared(answer.columns, expected.columns)

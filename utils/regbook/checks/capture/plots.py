@@ -43,7 +43,7 @@ def _panels_of(value: Any, depth: int = 0) -> list["Axes"]:
     if isinstance(value, Axes):
         return [value]
     if isinstance(value, FigureBase):
-        return list(np.ravel(value.axes))
+        return list(value.get_axes())
     if isinstance(value, Artist):
         return _panels_of(value.axes)
     if isinstance(value, np.ndarray) and value.dtype == object:

@@ -38,11 +38,11 @@ def capture_plot(value: Any) -> Plot | Missing | Unreadable | None:
 def _panels_of(value: Any, depth: int = 0) -> list["Axes"]:
     from matplotlib.artist import Artist
     from matplotlib.axes import Axes
-    from matplotlib.figure import FigureBase
+    from matplotlib.figure import Figure, SubFigure
 
     if isinstance(value, Axes):
         return [value]
-    if isinstance(value, FigureBase):
+    if isinstance(value, Figure | SubFigure):
         return list(value.get_axes())
     if isinstance(value, Artist):
         return _panels_of(value.axes)

@@ -15,10 +15,10 @@ from typing import Any
 import matplotlib.pyplot as plt
 
 import regbook
-from regbook.authoring.assignment import Assignment, build_assignment
 from regbook.authoring.course import find_course
-from regbook.authoring.master import Role
-from regbook.authoring.runner import Step, undone_afterwards
+from regbook.authoring.masters.assignment import Assignment, build_assignment
+from regbook.authoring.masters.master import Role
+from regbook.authoring.masters.runner import Step, undone_afterwards
 from regbook.checks.key import pack_key
 
 

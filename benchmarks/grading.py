@@ -20,7 +20,7 @@ import nbformat
 import psutil
 from make_class import ASSIGNMENT, write_class
 
-from regbook.authoring.assignment import Assignment
+from regbook.authoring.masters.assignment import Assignment
 from regbook.grading.execution.executors import usable_cores
 
 CLASS_SIZE, STOCK_SIZE = 100, 20

@@ -12,10 +12,10 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
-from regbook.authoring.assignment import Assignment, build_assignment
-from regbook.authoring.cells import answer_id
 from regbook.authoring.course import find_course
-from regbook.authoring.master import Role
+from regbook.authoring.masters.assignment import Assignment, build_assignment
+from regbook.authoring.masters.cells import answer_id
+from regbook.authoring.masters.master import Role
 
 ASSIGNMENT = "county-ols"
 

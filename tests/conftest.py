@@ -77,7 +77,7 @@ def small_course(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def homework(small_course):
-    from regbook.authoring.assignment import build_assignment
+    from regbook.authoring.masters.assignment import build_assignment
 
     return build_assignment(small_course, "homework")
 

@@ -4,8 +4,8 @@ import subprocess
 import pytest
 
 from regbook.authoring import scaffold
-from regbook.authoring.contents import site_pages
 from regbook.authoring.course import Course
+from regbook.authoring.delivery.contents import site_pages
 from regbook.authoring.scaffold import add_assignment, copy_course
 from regbook.errors import RegbookError
 from tests.support.notebooks import SMALL_COURSE, save

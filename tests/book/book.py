@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from regbook.authoring.contents import site_pages
 from regbook.authoring.course import Course
+from regbook.authoring.delivery.contents import site_pages
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / "_build"

@@ -5,7 +5,7 @@ import shutil
 
 from bs4 import BeautifulSoup
 
-from regbook.authoring.contents import site_pages
+from regbook.authoring.delivery.contents import site_pages
 from tests.authoring.site.tiny_course import run
 from tests.book.book import ROOT
 

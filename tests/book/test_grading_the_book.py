@@ -9,9 +9,9 @@ import sysconfig
 import pytest
 from nbgrader.api import Gradebook
 
-from regbook.authoring.assignment import build_assignment
 from regbook.authoring.course import Course
-from regbook.authoring.master import Role
+from regbook.authoring.masters.assignment import build_assignment
+from regbook.authoring.masters.master import Role
 from regbook.locations import BOOK
 from tests.support.grading import grade, notes_of
 from tests.support.notebooks import cell, plain, save, worked

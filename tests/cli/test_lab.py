@@ -2,7 +2,7 @@ import nbformat
 import pytest
 from click.testing import CliRunner
 
-from regbook.authoring import work_folder
+from regbook.authoring.delivery import work_folder
 from regbook.checks.key import unpack_key
 from regbook.cli.group import regbook
 from tests.authoring.site.tiny_course import contents, edit, git

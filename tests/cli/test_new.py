@@ -1,6 +1,6 @@
 from click.testing import CliRunner
 
-from regbook.authoring.assignment import build_assignment
+from regbook.authoring.masters.assignment import build_assignment
 from regbook.cli.group import regbook
 
 

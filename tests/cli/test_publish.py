@@ -6,9 +6,9 @@ from urllib.parse import unquote, urljoin
 
 import pytest
 
-from regbook.authoring.assignment import build_assignment
 from regbook.authoring.course import Course
-from regbook.authoring.student_wheel import WHEEL_PATH
+from regbook.authoring.delivery.student_wheel import WHEEL_PATH
+from regbook.authoring.masters.assignment import build_assignment
 from regbook.checks.key import unpack_key
 from tests.authoring.site.tiny_course import HIDDEN_ANSWER, contents, git, run, write_course
 

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 from nbgrader.api import Gradebook
 
-from regbook.authoring.assignment import build_assignment
+from regbook.authoring.masters.assignment import build_assignment
 from regbook.errors import RegbookError
 from regbook.grading import pipeline
 from regbook.grading.folder import Folder

@@ -1,7 +1,7 @@
 import pytest
 
-from regbook.authoring.address import BRANCH, Address
-from regbook.authoring.branch import Branch
+from regbook.authoring.delivery.address import BRANCH, Address
+from regbook.authoring.delivery.branch import Branch
 from tests.authoring.site.tiny_course import git
 from tests.book.conftest import build
 

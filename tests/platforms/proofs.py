@@ -9,11 +9,11 @@ from jupyter_client import KernelManager
 from jupyter_client.kernelspec import KernelSpecManager
 from nbclient import NotebookClient
 
-from regbook.authoring import rehearsal, runner
-from regbook.authoring.address import find_address
-from regbook.authoring.assignment import build_assignment
 from regbook.authoring.course import Course
-from regbook.authoring.master import Role, mistake_header
+from regbook.authoring.delivery.address import find_address
+from regbook.authoring.masters import rehearsal, runner
+from regbook.authoring.masters.assignment import build_assignment
+from regbook.authoring.masters.master import Role, mistake_header
 from regbook.checks.key import pack_key
 from tests.book.book import ROOT
 
@@ -52,7 +52,7 @@ def assert_key_holds(run, chapter):
     results = run(
         "trials",
         runner=runner.__file__,
-        steps=[asdict(rehearsal._step(assignment.master, cell, blank=False)) for cell in cells],
+        steps=[asdict(rehearsal.step_of(assignment.master, cell, blank=False)) for cell in cells],
         questions=[cell.question if cell.role in (*right, Role.MISTAKE) else None for cell in cells],
         key=pack_key(assignment.key),
     )["results"]

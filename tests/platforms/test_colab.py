@@ -7,8 +7,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from regbook.authoring.address import Address, find_address
-from regbook.authoring.install_cell import install_cell
+from regbook.authoring.delivery.address import Address, find_address
+from regbook.authoring.delivery.install_cell import install_cell
 from tests.book.book import CHAPTERS, ROOT
 from tests.platforms.proofs import ALL_CORRECT, assert_key_holds, read_published, run_cleanly, run_in_kernel
 from tests.platforms.pythons import ASCII_LOCALE, ci_python, fork_server, layer_over, output_of

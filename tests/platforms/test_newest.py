@@ -2,7 +2,7 @@
 
 import pytest
 
-from regbook.authoring.student_wheel import WHEEL_PATH
+from regbook.authoring.delivery.student_wheel import WHEEL_PATH
 from tests.book.book import CHAPTERS
 from tests.platforms.proofs import assert_key_holds, read_published, run_cleanly
 from tests.platforms.pythons import ci_python, fork_server, layer_over, output_of

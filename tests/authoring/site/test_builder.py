@@ -5,7 +5,7 @@ import shutil
 import pytest
 from bs4 import BeautifulSoup
 
-from regbook.authoring.student_wheel import WHEEL_NAME, WHEEL_PATH
+from regbook.authoring.delivery.student_wheel import WHEEL_NAME, WHEEL_PATH
 from tests.authoring.site.tiny_course import contents, edit, run, write_course
 
 

@@ -1,7 +1,7 @@
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
-from regbook.authoring.contents import site_pages
+from regbook.authoring.delivery.contents import site_pages
 from regbook.authoring.site.pages import Page
 from regbook.errors import RegbookError
 from tests.authoring.site.tiny_course import write_course

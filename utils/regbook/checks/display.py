@@ -88,6 +88,7 @@ def progress_panel(verdicts: Sequence[tuple[Question, Verdict | None]]) -> Panel
     lines, rows = [summary], []
     for question, verdict in verdicts:
         sign, state, _ = _LOOKS[verdict.outcome] if verdict else ("✎", "Written answer, for a marker", "")
+        state += " (marked after you hand in)" if question.hidden else ""
         lines.append(f"  {question.title}: {state}")
         cells = (inline_html(question.title), f"{sign} {state}")
         rows.append("".join(f'<td style="text-align:left">{cell}</td>' for cell in cells))

@@ -28,7 +28,7 @@ def build(assignments: tuple[str, ...], counties: str) -> None:
     from regbook.authoring.course import find_course
 
     if assignments:
-        from regbook.authoring.handout import build_handout
+        from regbook.authoring.delivery.handout import build_handout
 
         for name in assignments:
             click.echo(f"Hand out the files in {build_handout(find_course(), name, counties)}")

@@ -15,7 +15,7 @@ def lab(folder: Path | None, no_open: bool) -> None:
     copy of a notebook, rename or delete yours and run this again.
     """
     from regbook.authoring.course import find_course
-    from regbook.authoring.work_folder import default_folder, fill
+    from regbook.authoring.delivery.work_folder import default_folder, fill
 
     course = find_course()
     folder = folder.resolve() if folder else default_folder(course)
@@ -29,7 +29,7 @@ def lab(folder: Path | None, no_open: bool) -> None:
     if outcome.faults:
         click.echo("\n".join(["Some notebooks could not be made:", *outcome.faults]), err=True)
     if not no_open:
-        from regbook.authoring.jupyter_lab import open_lab
+        from regbook.authoring.delivery.jupyter_lab import open_lab
 
         click.echo("Opening JupyterLab. To stop it, save your work and press Ctrl-C here.")
         open_lab(folder)

@@ -17,10 +17,10 @@ def publish(push: bool, remote: str, counties: str) -> None:
 
     The address comes from repository.url in _config.yml, or else from the remote origin.
     """
-    from regbook.authoring.address import BRANCH, find_address
-    from regbook.authoring.branch import Branch
     from regbook.authoring.course import find_course
-    from regbook.authoring.master import read_master
+    from regbook.authoring.delivery.address import BRANCH, find_address
+    from regbook.authoring.delivery.branch import Branch
+    from regbook.authoring.masters.master import read_master
     from regbook.authoring.site.builder import build_site
 
     course = find_course()

@@ -18,9 +18,9 @@ def verify(assignments: tuple[str, ...], counties: str) -> None:
     The solution earns everything, the blank nothing, each alternative passes, each mistake draws its own
     message, and the student version holds no solution.
     """
-    from regbook.authoring.assignment import build_assignment
     from regbook.authoring.course import find_course
-    from regbook.authoring.verify import find_problems
+    from regbook.authoring.masters.assignment import build_assignment
+    from regbook.authoring.masters.verify import find_problems
 
     course = find_course()
 

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from regbook.authoring.install_cell import is_install_cell
+from regbook.authoring.delivery.install_cell import is_install_cell
 from regbook.checks.display import verdict_heading
 from regbook.checks.judge import Outcome
 from regbook.grading.execution.job import JobResult, StepResult

@@ -11,12 +11,12 @@ from typing import Any
 import nbformat
 from nbformat import NotebookNode
 
-from regbook.authoring.address import find_address
-from regbook.authoring.assignment import Assignment, build_assignment
-from regbook.authoring.cells import START_ID, answer_id
 from regbook.authoring.course import Course
+from regbook.authoring.delivery.address import find_address
 from regbook.authoring.fingerprint import digest, fingerprint
-from regbook.authoring.master import Role
+from regbook.authoring.masters.assignment import Assignment, build_assignment
+from regbook.authoring.masters.cells import START_ID, answer_id
+from regbook.authoring.masters.master import Role
 from regbook.authoring.myst import headings
 from regbook.checks.key import Key, Question, Section, pack_key
 from regbook.errors import RegbookError
@@ -178,7 +178,7 @@ def _item_of_question(assignment: Assignment, question: Question) -> Item:
 def _plain_template(folder: Folder, path: Path) -> Template:
     from nbgrader.nbgraderformat import SchemaTooNewError, SchemaTooOldError, ValidationError
 
-    from regbook.authoring.notebooks import released_by_nbgrader
+    from regbook.authoring.masters.notebooks import released_by_nbgrader
 
     try:
         source = nbformat.read(path, as_version=4)

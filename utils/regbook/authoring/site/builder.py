@@ -5,10 +5,10 @@ from pathlib import Path
 from jupyter_book.sphinx import build_sphinx
 from sphinx.util.console import color_terminal, nocolor
 
-from regbook.authoring.book_config import book_setting
-from regbook.authoring.contents import site_pages
 from regbook.authoring.course import Course
-from regbook.authoring.folders import build_folder
+from regbook.authoring.delivery.book_config import book_setting
+from regbook.authoring.delivery.contents import site_pages
+from regbook.authoring.delivery.folders import build_folder
 from regbook.errors import RegbookError
 
 EXTENSION = "regbook.authoring.site"

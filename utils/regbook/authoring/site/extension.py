@@ -15,14 +15,14 @@ from sphinx.errors import SphinxError
 from sphinx.util.logging import WarningStreamHandler
 
 from regbook import __version__
-from regbook.authoring.address import find_address
-from regbook.authoring.contents import site_map
 from regbook.authoring.course import Course
-from regbook.authoring.folders import mirror, write_files
+from regbook.authoring.delivery.address import find_address
+from regbook.authoring.delivery.contents import site_map
+from regbook.authoring.delivery.folders import mirror, write_files
+from regbook.authoring.delivery.student_wheel import WHEEL_PATH, student_wheel
 from regbook.authoring.site import appearance
 from regbook.authoring.site.generation import FOLDERS, Generation
 from regbook.authoring.site.launch import launch_bar
-from regbook.authoring.student_wheel import WHEEL_PATH, student_wheel
 from regbook.errors import RegbookError
 
 

@@ -9,16 +9,16 @@ from joblib import cpu_count
 from nbformat import NotebookNode
 from tqdm import tqdm
 
-from regbook.authoring.address import Address
-from regbook.authoring.assignment import Assignment
-from regbook.authoring.cells import answer_id
-from regbook.authoring.contents import site_pages
 from regbook.authoring.course import Course
+from regbook.authoring.delivery.address import Address
+from regbook.authoring.delivery.contents import site_pages
+from regbook.authoring.delivery.handout import make_handout
+from regbook.authoring.delivery.portable import Surroundings, has_code_to_run, portable
 from regbook.authoring.fingerprint import fingerprint
-from regbook.authoring.handout import make_handout
-from regbook.authoring.master import Role
+from regbook.authoring.masters.assignment import Assignment
+from regbook.authoring.masters.cells import answer_id
+from regbook.authoring.masters.master import Role
 from regbook.authoring.myst import read_notebook
-from regbook.authoring.portable import Surroundings, has_code_to_run, portable
 from regbook.authoring.site.execution import execute
 from regbook.authoring.site.pages import Page
 from regbook.errors import RegbookError

@@ -5,8 +5,8 @@ from html import escape
 from pathlib import PurePosixPath
 from urllib.parse import quote
 
-from regbook.authoring.address import Address
-from regbook.authoring.student_wheel import WHEEL_PATH
+from regbook.authoring.delivery.address import Address
+from regbook.authoring.delivery.student_wheel import WHEEL_PATH
 
 
 def launch_bar(downloads: Sequence[str], address: Address, from_page: Callable[[str], str]) -> str:

@@ -11,9 +11,9 @@ from urllib.parse import quote
 import nbformat
 from nbformat import NotebookNode
 
-from regbook.authoring.links import Link, myst_syntax, redirect_links
+from regbook.authoring.delivery.links import Link, myst_syntax, redirect_links
+from regbook.authoring.delivery.quiz import read_quiz
 from regbook.authoring.myst import SourceError, headings
-from regbook.authoring.quiz import read_quiz
 from regbook.authoring.site.execution import line_of
 from regbook.errors import RegbookError
 

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from rapidfuzz import fuzz
 
-from regbook.authoring.install_cell import is_install_cell
+from regbook.authoring.delivery.install_cell import is_install_cell
 from regbook.grading.reading import HandedCell
 from regbook.grading.repair.code import bound_names, checked_ids, embedded_key, squeezed, words
 from regbook.grading.scheme import Kind, Slot, Template

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from regbook.authoring.cells import START_ID
 from regbook.authoring.fingerprint import digest
+from regbook.authoring.masters.cells import START_ID
 from regbook.checks.judge import Outcome
 from regbook.errors import RegbookError
 from regbook.files import write_atomically

@@ -1,0 +1,75 @@
+import pytest
+
+from regbook.authoring.masters.master import read_master
+from regbook.authoring.masters.stubs import stubs_for
+from regbook.authoring.myst import SourceError
+from regbook.checks.key import Question
+from tests.support.notebooks import SMALL_COURSE
+
+MASTER = (SMALL_COURSE / "solutions" / "homework.md").read_text("utf-8")
+
+
+@pytest.fixture
+def master_path(tmp_path):
+    (tmp_path / "study.csv").touch()
+    return tmp_path / "homework.md"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words", "near"),
+    [
+        (
+            ":tags: [answer]\n:question: fit",
+            ":tags: [anwser]\n:question: fit",
+            "Did you mean `answer`?",
+            "### BEGIN",
+        ),
+        (":tags: [answer]\n:question: fit", ":question: fit", "holds a solution", "### BEGIN"),
+        ('["explanation"]', '["explanaton"]', "Did you mean `explanation`?", "The formula adds"),
+        (":points: 2", ":point: 2", "Did you mean `points`?", "### BEGIN"),
+        (":points: 2", ":points: many", "must be a number", "### BEGIN"),
+        (":check: [score_model]", ":check: [score_model", "cannot be read", "```{code-cell}"),
+        (":check: [score_model]", ":check: [f(1, 2)]", "no Python expression", "### BEGIN"),
+        (":check: [score_model]\n", "", "say what to check", "### BEGIN"),
+        (":question: variance", ":question: fit", "is taken", "### BEGIN"),
+        (":question: variance\n", "", "`question` id", "### BEGIN"),
+        ("data=study).fit()\n### END SOLUTION", "data=study).fit()", "END SOLUTION", "### BEGIN"),
+        ("# x-on-y: You", "# You", "short-name", "# You regressed"),
+        ("import numpy as np", "%matplotlib inline", "no magics", "%matplotlib"),
+        ('study["score"].var()', 'study["score".var()', "never closed", "variance = study"),
+        ("  files: [study.csv]", "  files: [absent.csv]", "absent.csv must lie in", "---"),
+        ("  files: [study.csv]", "  solutions: public", "needs private solutions", "### BEGIN"),
+        ("```{code-cell} python\n:tags: [mistake]", "```python\n:tags: [mistake]", "{code-cell}", ""),
+    ],
+)
+def test_a_faulty_master_gets_file_line_and_cure(master_path, old, new, words, near):
+    text = MASTER.replace(old, new, 1)
+    master_path.write_text(text, "utf-8")
+    with pytest.raises(SourceError) as raised:
+        read_master(master_path)
+    _, line, problem = raised.value.args
+
+    assert words in problem
+    assert f"homework.md:{line}: " in str(raised.value)
+    assert text.splitlines()[line - 1].startswith(near)
+
+
+def test_a_master_saved_on_windows_reads_the_same(master_path):
+    master_path.write_bytes(MASTER.replace("\n", "\r\n").encode("utf-8-sig"))
+    assert (
+        read_master(master_path).questions
+        == read_master(SMALL_COURSE / "solutions" / "homework.md").questions
+    )
+
+
+@pytest.mark.parametrize(
+    ("solution", "checks", "stub"),
+    [
+        ("helper = 1\nb, a = helper, 2", ("a", "b.params"), "b = ...\na = ..."),
+        ("def f(x, n=2):\n    y = x\n    return y", ("f(1)",), "def f(x, n=2):\n    return ..."),
+        ("axes.plot([i for i in range(3)])", ("axes",), "# Your code here"),
+    ],
+)
+def test_a_stub_names_only_what_is_checked(solution, checks, stub):
+    source = f"### BEGIN SOLUTION\n{solution}\n### END SOLUTION"
+    assert stubs_for(source, Question("q", "Q", checks=checks)) == [stub]

@@ -1,0 +1,109 @@
+import shutil
+
+import nbformat
+import pytest
+from click.testing import CliRunner
+
+from regbook.authoring.masters.assignment import build_assignment
+from regbook.authoring.masters.verify import find_problems
+from regbook.checks.answers import Form
+from regbook.checks.key import unpack_key
+from regbook.cli.group import regbook
+from regbook.errors import RegbookError
+
+
+def edit(course, replacements):
+    path = course.master("homework")
+    text = path.read_text("utf-8")
+    for old, new in replacements.items():
+        assert old in text
+        text = text.replace(old, new, 1)
+    path.write_text(text, "utf-8")
+
+
+def test_a_sound_assignment(own_course):
+    result = CliRunner().invoke(regbook, ["verify"])
+    assert (result.exit_code, result.output) == (0, "homework: sound (4 checked, 1 written, 3 mistakes)\n")
+
+
+def test_each_unsoundness_is_found(own_course):
+    twin = "```{code-cell} python\n:tags: [mistake]\n\n# twin: Again.\ncorrelation = correlation**2\n```"
+    edit(
+        own_course,
+        {
+            'np.var(study["score"].to_numpy())': "variance * 1.00001",
+            "## 5. Cause?": f"{twin}\n\n## 5. Cause?",
+            '.fit(study[["hours"]], study["score"])': '.fit(study[["score"]], study["hours"])',
+            ":see: the-line": ":see: nowhere",
+            "## 3. Centre": "```{code-cell} python\nvariance + 1\n```\n\n## 3. Centre",
+            "as `correlation`.": 'as `correlation = study["hours"].corr(study["score"])`.',
+            'study = pd.read_csv("study.csv")': 'study = pd.read_csv("study.csv")\nnp.log(0)',
+        },
+    )
+    problems = "\n".join(map(str, find_problems(build_assignment(own_course, "homework"), own_course)))
+    for words in [
+        "`divided-by-n` passes as right",
+        "`twin` cannot be told from `r-squared-for-r`",
+        "alternative is rejected",
+        "names no heading",
+        "fails in a blank notebook",
+        "also stands in a cell that students get",
+        "this cell warns",
+    ]:
+        assert words in problems
+    assert CliRunner().invoke(regbook, ["verify", "homework"]).exit_code == 1
+
+
+@pytest.mark.parametrize(
+    ("replacements", "words"),
+    [
+        ({'study["score"].var()': 'study["score"].var() + np.random.rand()'}, "Seed whatever is random"),
+        ({'"score ~ hours"': '"score ~ hours + I(2 * hours)"'}, "perfectly collinear"),
+        ({":check: [variance]": ":check: [varience]"}, "`varience` has no value"),
+        ({'study["score"].var()': 'study["points"].var()'}, "KeyError"),
+        (
+            {"## 3. Centre": "```{code-cell}\n:tags: [claim]\nassert variance < 0\n```\n## 3. Centre"},
+            "claim does not",
+        ),
+    ],
+)
+def test_a_fault_that_could_give_wrong_grades_stops_the_build(own_course, replacements, words):
+    edit(own_course, replacements)
+    with pytest.raises(RegbookError, match=rf"homework.md:\d+: .*{words}"):
+        build_assignment(own_course, "homework")
+
+
+def test_the_student_version_holds_no_solution_and_no_hidden_key(homework):
+    text = nbformat.writes(homework.student)
+    key = unpack_key(homework.student.cells[0].source.split('"')[1])
+
+    nbformat.validate(homework.student)
+    for private in (
+        "score ~ hours",
+        "SOLUTION",
+        "HIDDEN",
+        "Not necessarily",
+        "confounder",
+        "adds the constant",
+    ):
+        assert private not in text
+    assert key.questions["correlation"].answers == {"correlation": Form("a single number")}
+    assert key.questions["correlation"].mistakes == ()
+    assert "HIDDEN" not in nbformat.writes(homework.solution)
+
+
+def test_a_build_from_nothing_gives_the_same_bytes(own_course, homework):
+    shutil.rmtree(own_course.cache)
+    again = build_assignment(own_course, "homework")
+    for version in ("source", "student", "solution"):
+        assert nbformat.writes(getattr(again, version)) == nbformat.writes(getattr(homework, version))
+
+
+def test_the_key_follows_the_data(own_course, homework):
+    with (own_course.root / "solutions" / "study.csv").open("a", encoding="utf-8") as table:
+        table.write("9,50.0\n")
+    before, after = (
+        one.key.questions["variance"].answers["variance"]
+        for one in (homework, build_assignment(own_course, "homework"))
+    )
+    assert before.cells["number"].item() != after.cells["number"].item()

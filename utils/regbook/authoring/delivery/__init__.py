@@ -1,0 +1,1 @@
+"""How notebooks reach a learner: as a hand-out, in a work folder, or from a published branch."""

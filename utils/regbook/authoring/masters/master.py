@@ -1,0 +1,190 @@
+"""Read a master into its questions, and the role that each cell plays."""
+
+import ast
+import re
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from pathlib import Path
+
+from nbformat import NotebookNode
+
+from regbook.authoring.masters.settings import read_question, reject_unknown
+from regbook.authoring.masters.stubs import solution_regions
+from regbook.authoring.myst import EDITIONS, SourceError, headings, read_notebook
+from regbook.checks.key import Question
+
+
+class Role(StrEnum):
+    GIVEN = "given"
+    ANSWER = "answer"
+    HINTS = "hints"
+    EXPLANATION = "explanation"
+    MARKING = "marking"
+    MISTAKE = "mistake"
+    ALTERNATIVE = "alternative"
+    CLAIM = "claim"
+
+
+_ROLE_TAGS = {role.value for role in Role} - {"given"}
+_OTHER_TAGS = {"hide-input", "hide-output", "hide-cell", *(f"counties-{edition}" for edition in EDITIONS)}
+_CELL_TYPE_OF = {
+    **dict.fromkeys([Role.HINTS, Role.MARKING], "markdown"),
+    **dict.fromkeys([Role.MISTAKE, Role.ALTERNATIVE, Role.CLAIM], "code"),
+}
+
+
+@dataclass(frozen=True)
+class MasterCell:
+    cell: NotebookNode
+    role: Role
+    question: str | None  # The question that it follows.
+
+    @property
+    def line(self) -> int:
+        return self.cell.metadata["line"]
+
+    @property
+    def is_code(self) -> bool:
+        return self.cell.cell_type == "code"
+
+
+@dataclass
+class Master:
+    path: Path
+    title: str
+    public: bool
+    files: dict[str, Path]  # By the relative path under which the notebook opens them.
+    has_editions: bool
+    cells: list[MasterCell] = field(default_factory=list)
+    questions: dict[str, Question] = field(default_factory=dict)  # Without answers: those are computed.
+
+    @property
+    def name(self) -> str:
+        return self.path.stem
+
+    def cells_of(self, question_id: str, role: Role) -> list[MasterCell]:
+        return [item for item in self.cells if item.question == question_id and item.role is role]
+
+
+def read_master(path: Path, edition: str = "2024") -> Master:
+    notebook = read_notebook(path, edition)
+    line = 1
+    try:
+        master = _start_master(path, notebook)
+        heading = master.title
+        for cell in notebook.cells:
+            line = cell.metadata["line"]
+            role = _role_of(cell)
+            if role is Role.GIVEN and cell.cell_type == "markdown":
+                heading = [heading, *headings(cell.source)][-1]
+            _add_cell(master, cell, role, heading)
+        if not master.questions:
+            raise ValueError("this master has no question. Tag a cell `answer`.")
+    except SyntaxError as error:
+        advice = " A master holds plain Python, no magics." if (error.text or "").lstrip()[:1] in "%!" else ""
+        raise SourceError(path, line + (error.lineno or 1) - 1, f"{error.msg}.{advice}") from None
+    except ValueError as error:
+        raise SourceError(path, line, str(error)) from None
+    return master
+
+
+def mistake_header(source: str) -> tuple[str, str]:
+    """The name and message in the comment that opens a mistake."""
+    comment = re.match(r"(?:#.*\n)+", source.lstrip() + "\n")
+    text = " ".join(line.removeprefix("#").strip() for line in comment[0].splitlines()) if comment else ""
+    if not (header := re.fullmatch(r"([\w-]+):\s+(\S.*)", text.strip())):
+        raise ValueError(
+            "start a mistake with a comment of the form `# short-name: Message for the student.`"
+        )
+    return header[1], header[2]
+
+
+def _start_master(path: Path, notebook: NotebookNode) -> Master:
+    if not re.fullmatch(r"[A-Za-z0-9][\w-]*", path.stem, flags=re.ASCII):
+        raise ValueError("name a master with letters, digits, hyphens and underscores only.")
+    options = notebook.metadata.get("regbook") or {}
+    if not isinstance(options, dict):
+        raise ValueError("`regbook:` takes the settings `solutions` and `files`.")
+    reject_unknown(set(options), {"solutions", "files"}, "setting")
+    if options.get("solutions", "private") not in ("private", "public"):
+        raise ValueError("`solutions` is `private` or `public`.")
+    listed = options.get("files") or []
+    files = {Path(str(name)).as_posix(): path.parent / str(name) for name in _as_list(listed)}
+    for name, file in files.items():
+        if Path(name).is_absolute() or ".." in Path(name).parts or not file.is_file():
+            raise ValueError(f"the data file {name} must lie in {path.parent.name}/ or a folder below it.")
+        if file.suffix == ".md" and file.parent == path.parent:
+            raise ValueError(f"{name} is a master. Students get every file listed under `files`.")
+    titles = [
+        title for cell in notebook.cells if cell.cell_type == "markdown" for title in headings(cell.source)
+    ]
+    has_editions = "counties-2020" in path.read_text("utf-8")
+    return Master(path, [*titles, path.stem][0], options.get("solutions") == "public", files, has_editions)
+
+
+def _as_list(value: object) -> list[object]:
+    return value if isinstance(value, list) else [value]
+
+
+def _role_of(cell: NotebookNode) -> Role:
+    # A misspelt tag would hand a solution to the students, so none is let through.
+    tags = set(cell.metadata.get("tags", []))
+    reject_unknown(tags, _ROLE_TAGS | _OTHER_TAGS, "tag")
+    if len(roles := sorted(tags & _ROLE_TAGS)) > 1:
+        raise ValueError(f"a cell cannot be both `{roles[0]}` and `{roles[1]}`.")
+    role = Role(roles[0]) if roles else Role.GIVEN
+    if _CELL_TYPE_OF.get(role, cell.cell_type) != cell.cell_type:
+        raise ValueError(f"`{role}` belongs on a {_CELL_TYPE_OF[role]} cell.")
+    if cell.cell_type == "markdown" and re.search(
+        r"^(:tags: *\[|\s*\+\+\+ *\{)", cell.source, flags=re.MULTILINE
+    ):
+        raise ValueError(
+            "a tag below here is read as text. Open code with ```{code-cell}, and close each fence."
+        )
+    if role is not Role.ANSWER:
+        if re.search(r"(BEGIN|END)\s+SOLUTION", cell.source, flags=re.IGNORECASE):
+            raise ValueError(
+                "this cell holds a solution. Make it a `{code-cell}` or `+++` cell tagged `answer`."
+            )
+        settings = {"tags", "line", "alt", "mystnb", *(["see"] if role is Role.MISTAKE else [])}
+        reject_unknown(set(cell.metadata), settings, "setting")
+    return role
+
+
+def _add_cell(master: Master, cell: NotebookNode, role: Role, heading: str) -> None:
+    if cell.cell_type == "code":
+        ast.parse(cell.source)
+    if role is Role.ANSWER:
+        _add_question(master, cell, heading)
+    current = next(reversed(master.questions.values()), None)
+    master.cells.append(MasterCell(cell, role, current.id if current else None))
+    if role in (Role.GIVEN, Role.ANSWER, Role.CLAIM):
+        return
+    if current is None:
+        raise ValueError(f"a cell tagged `{role}` belongs below the answer that it is about.")
+    if role in (Role.MISTAKE, Role.ALTERNATIVE) and current.written:
+        raise ValueError(f"a written question cannot have a cell tagged `{role}`.")
+    if role is Role.MISTAKE:
+        names = [mistake_header(item.cell.source)[0] for item in master.cells_of(current.id, role)]
+        if names.count(names[-1]) > 1:
+            raise ValueError(f"this question already has a mistake called `{names[-1]}`.")
+    if role is Role.HINTS:
+        master.questions[current.id] = replace(current, hints=(*current.hints, *_list_items(cell.source)))
+
+
+def _add_question(master: Master, cell: NotebookNode, heading: str) -> None:
+    question = read_question(cell, heading)
+    if question.id in master.questions:
+        raise ValueError(f"the id `{question.id}` is taken by an earlier question.")
+    if question.hidden and master.public:
+        raise ValueError("a hidden question needs private solutions. Remove `solutions: public`.")
+    if not solution_regions(cell.source):
+        raise ValueError("put the solution between the lines `### BEGIN SOLUTION` and `### END SOLUTION`.")
+    master.questions[question.id] = question
+
+
+def _list_items(markdown: str) -> list[str]:
+    before, *items = re.split(r"^(?:\d+[.)]|[-*]) +", markdown, flags=re.MULTILINE)
+    if before.strip() or headings(markdown):
+        raise ValueError("hints are a list and nothing else. End them with `+++` before the next heading.")
+    return [" ".join(item.split()) for item in items]

@@ -1,0 +1,108 @@
+"""Prove an assignment sound. That its solution earns everything is proved when its key is computed."""
+
+import re
+from collections.abc import Iterator
+
+from regbook.authoring.course import Course
+from regbook.authoring.masters.assignment import Assignment
+from regbook.authoring.masters.keys import find_section
+from regbook.authoring.masters.master import Role, mistake_header
+from regbook.authoring.masters.rehearsal import Result
+from regbook.authoring.masters.stubs import solution_regions
+from regbook.authoring.myst import SourceError, headings
+from regbook.checks.answers import Table
+from regbook.checks.judge import Outcome, judge, matching_mistakes
+from regbook.checks.key import Question
+
+Problem = tuple[int, str]
+
+# A shorter solution, such as `choice = "a"`, may well be shown in a prompt as an example.
+_SHORTEST_LEAK = 40
+
+
+def find_problems(assignment: Assignment, course: Course) -> list[SourceError]:
+    problems = [
+        *_in_trials(assignment),
+        *_in_blank(assignment),
+        *_in_student_version(assignment),
+        *_in_layout(assignment, course),
+    ]
+    return [SourceError(assignment.master.path, line, problem) for line, problem in sorted(problems)]
+
+
+def _in_trials(assignment: Assignment) -> Iterator[Problem]:
+    for result in assignment.rehearsal.first:
+        role, line = result.cell.role, result.cell.line
+        question = assignment.key.questions.get(result.cell.question or "")
+        if question and role is Role.MISTAKE:
+            yield from ((line, problem) for problem in _in_mistake(question, result))
+        elif question and role is Role.ALTERNATIVE:
+            verdict = judge(question, result.answers)
+            if result.error:
+                yield result.error[0], f"this alternative fails ({result.error[1]})."
+            elif verdict.outcome is not Outcome.CORRECT:
+                yield line, f"this alternative is rejected: {verdict.message}"
+        else:
+            yield from (
+                (line, f"this cell warns. Remove the cause. ({warning})") for warning in result.warnings[:1]
+            )
+        if question and role is Role.ANSWER and question.choices and not _has_listed_choice(question):
+            yield line, "the solution is not among `choices`."
+
+
+def _in_mistake(question: Question, result: Result) -> Iterator[str]:
+    name, _ = mistake_header(result.cell.cell.source)
+    verdict = judge(question, result.answers)
+    others = [other.name for other in matching_mistakes(question, result.answers) if other.name != name]
+    if verdict.outcome is Outcome.CORRECT:
+        yield f"the mistake `{name}` passes as right. Check more, lower the tolerance, or use smaller data."
+    elif others:
+        yield f"the mistake `{name}` cannot be told from `{others[0]}`. Merge them, or check more."
+    elif verdict.mistake is None or verdict.mistake.name != name:
+        yield f"the mistake `{name}` does not draw its own message, but: {verdict.message}"
+
+
+def _has_listed_choice(question: Question) -> bool:
+    listed = {" ".join(choice.split()).casefold() for choice in question.choices}
+    words = [
+        set(answer.cells["word"].flat) - {""}
+        for answer in question.answers.values()
+        if isinstance(answer, Table)
+    ]
+    return not any(words) or any(given and given <= listed for given in words)
+
+
+def _in_blank(assignment: Assignment) -> Iterator[Problem]:
+    for result in assignment.rehearsal.blank:
+        if result.error:
+            yield result.error[0], f"this fails in a blank notebook: it needs an answer. ({result.error[1]})"
+        elif result.cell.role is Role.ANSWER and result.cell.question:
+            verdict = judge(assignment.key.questions[result.cell.question], result.answers)
+            if verdict.outcome is not Outcome.NOT_ATTEMPTED:
+                problem = (
+                    f"left blank, this counts as {verdict.outcome}. Check only what the solution assigns."
+                )
+                yield result.cell.line, problem
+
+
+def _in_student_version(assignment: Assignment) -> Iterator[Problem]:
+    def squeezed(text: str) -> str:
+        return re.sub(r"\s+", "", text)
+
+    handed_out = squeezed("".join(cell.source for cell in assignment.student.cells))
+    for item in assignment.master.cells:
+        lines = item.cell.source.split("\n")
+        for region in solution_regions(item.cell.source) if item.role is Role.ANSWER else []:
+            solution = squeezed("".join(lines[region.start : region.stop]))
+            if len(solution) >= _SHORTEST_LEAK and solution in handed_out:
+                yield item.line + region.start, "this solution also stands in a cell that students get."
+
+
+def _in_layout(assignment: Assignment, course: Course) -> Iterator[Problem]:
+    for item in assignment.master.cells:
+        see = item.cell.metadata.get("see")
+        if see and find_section(assignment.master, item, course.lessons) is None:
+            yield item.line, f"`see: {see}` names no heading of a lesson. Write `lesson#the-heading`."
+        is_withheld = item.role in (Role.EXPLANATION, Role.MARKING) and not item.is_code
+        if is_withheld and headings(item.cell.source):
+            yield item.line, f"a heading in this {item.role} never reaches the students. Put `+++` above it."

@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 from nbgrader.api import Gradebook
 
+from regbook.authoring.course import Course
 from regbook.authoring.masters.assignment import build_assignment
 from regbook.errors import RegbookError
 from regbook.grading import pipeline
@@ -235,6 +236,14 @@ def test_a_failure_of_the_grader_stops_nobody_else_and_is_retried(root, homework
         patch.setattr(pipeline, "score", tripping)
         assert [standing.score for standing in grade(root, works).values()] == [AUTOMATIC_POINTS, None]
     assert grade(root, works)["bob"].score == AUTOMATIC_POINTS
+
+
+def test_a_class_stays_with_the_course_that_graded_it(own_course, homework, tmp_path, monkeypatch):
+    grade(tmp_path / "out", {"ada": worked(homework)})
+    other = Course(shutil.copytree(own_course.root, tmp_path / "other"))
+    edit_master(other, lambda text: text.replace(":points: 2", ":points: 20"))
+    monkeypatch.chdir(other.root)
+    assert grade(tmp_path / "out", {})["ada"].score == AUTOMATIC_POINTS
 
 
 def test_a_second_run_is_turned_away(root):

@@ -72,9 +72,8 @@ def _disarmed(markdown: str) -> str:
     """The formgrader renders Markdown with its HTML. A space makes a tag or an odd link plain text."""
     markdown = _IMAGE_TAG.sub(r"![](\1)", markdown)
     markdown = re.sub(r"<(?=[A-Za-z/!?])", "< ", markdown)
-    markdown = re.sub(
-        r"\\(href|require|style|class|cssId)\b", r"\\ \1", markdown
-    )  # MathJax's ways into the page.
+    # MathJax's ways into the page.
+    markdown = re.sub(r"\\(href|require|style|class|cssId)\b", r"\\ \1", markdown)
     return re.sub(r"\](?=[(:])(?!\((https?://|attachment:|data:image/(png|jpeg);))", "] ", markdown)
 
 

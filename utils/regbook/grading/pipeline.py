@@ -43,7 +43,6 @@ class Settings:
 @dataclass(frozen=True)
 class Summary:
     overview: Overview
-    graded_now: int
     notices: list[str]
 
 
@@ -79,19 +78,20 @@ def grade_class(folder: Folder, submissions: Iterable[Submission], settings: Set
             with open_executor(settings.jobs, settings.scheduler) as (executor, capacity):
                 grader.grade(due, executor, capacity)
     unfinished.unlink()
-    return Summary(scheme.overview, len(due), notices)
+    return Summary(scheme.overview, notices)
 
 
 def course_of(folder: Folder) -> Course:
-    """The course with the master. From outside any course, the one that this class was last graded with."""
+    """The course with the master. Another course's master of the same name must not regrade a class."""
     course, overview = find_course(), folder.read_overview()
-    last_root = Path(overview.course_root) if overview and overview.course_root else None
-    if last_root and not Path.cwd().is_relative_to(course.root) and last_root.name != BOOK.name:
-        if not (last_root / "_toc.yml").is_file():
+    if overview and overview.course_root and not folder.root.is_relative_to(course.root):
+        last_root = Path(overview.course_root)
+        if (last_root / "_toc.yml").is_file():
+            course = Course(last_root)
+        elif not Path.cwd().is_relative_to(course.root) and last_root.name != BOOK.name:
             raise RegbookError(
                 f"This class was graded with the course in {last_root}. Run this inside that course."
             )
-        course = Course(last_root)
     course.master(folder.assignment)
     return course
 
@@ -133,9 +133,8 @@ class _Grader:
                     running[executor.submit(_run_jobs, self._jobs_of(work))] = work
                 else:
                     progress.update()
-                finish_until(
-                    2 * capacity
-                )  # Enough to keep every core busy; memory does not grow with the class.
+                # Enough to keep every core busy; memory does not grow with the class.
+                finish_until(2 * capacity)
             finish_until(0)
 
     def _prepare(self, stored: Stored) -> _Work | None:

@@ -33,9 +33,8 @@ class Student:
     id: str  # The gradebook's id and a folder's name. The same in every download.
     name: str = ""
     late: bool = False
-    lms: dict[str, str] = field(
-        default_factory=dict
-    )  # What joins this student to a roster and a feedback zip.
+    # What joins this student to a roster and a feedback zip.
+    lms: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

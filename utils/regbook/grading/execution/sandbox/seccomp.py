@@ -38,9 +38,8 @@ def restrict() -> None:
     rules = pyseccomp.SyscallFilter(ERRNO(errno.EPERM))
 
     def add(action: int, name: str, *conditions: Arg) -> None:
-        with contextlib.suppress(
-            OSError
-        ):  # Not every architecture has every call, and what is not added is denied.
+        # Not every architecture has every call, and what is not added is denied.
+        with contextlib.suppress(OSError):
             rules.add_rule(action, name, *conditions)
 
     for name in f"{_FILES} {_MEMORY} {_ITSELF} {_WAITING}".split():

@@ -5,9 +5,9 @@ import subprocess
 import sys
 import sysconfig
 import venv
+from importlib.metadata import distribution
 from pathlib import Path
 
-import pip
 import pytest
 
 from regbook import __version__
@@ -25,7 +25,7 @@ print(regbook.__version__, (regbook.locations.TABLES / "wages.csv").exists())
 def packages(tmp_path):
     venv.create(tmp_path / "venv", symlinks=os.name == "posix")
     packages = Path(sysconfig.get_path("purelib", "venv", {"base": tmp_path / "venv"}))
-    (packages / "pip").symlink_to(Path(pip.__file__).parent)
+    (packages / "pip").symlink_to(distribution("pip").locate_file("pip"))
     return packages
 
 

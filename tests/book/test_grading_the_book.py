@@ -50,7 +50,7 @@ def test_solution_blank_and_reversed_sign_score_as_under_nbgrader(tmp_path):
     assert (scores["solution"], scores["blank"]) == (automatic, 0)
     assert 0 < scores["sign"] < automatic
     feedback = (out / "feedback/sign/county-logit/county-logit.html").read_text("utf-8")
-    assert "sign" in feedback.split("A known mistake")[1][:600]
+    assert "The sign is reversed" in feedback
 
     stock = tmp_path / "stock"
     for folder in ("source", "submitted"):

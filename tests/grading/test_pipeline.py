@@ -265,7 +265,9 @@ def test_after_an_interruption_a_rerun_finishes_what_is_left(
     def records():
         return {path.parent.name for path in root.glob("regbook/homework/students/*/record.json")}
 
-    with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE) as run:
+    # A test run that was started in the background ignores Ctrl-C, and would pass that on.
+    heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, preexec_fn=heed_ctrl_c) as run:
         while len(records()) < 2 and run.poll() is None:
             time.sleep(0.02)
         run.send_signal(interruption)

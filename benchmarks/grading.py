@@ -21,6 +21,7 @@ import psutil
 from make_class import ASSIGNMENT, write_class
 
 from regbook.authoring.masters.assignment import Assignment
+from regbook.authoring.masters.cells import WRITTEN_STUB
 from regbook.grading.execution.executors import usable_cores
 
 CLASS_SIZE, STOCK_SIZE = 100, 20
@@ -60,6 +61,9 @@ def time_nbgrader(assignment: Assignment, notebooks: list[Path], home: Path, pro
     for number, course in enumerate(courses):
         (course / "source" / ASSIGNMENT).mkdir(parents=True)
         nbformat.write(assignment.source, course / "source" / ASSIGNMENT / f"{ASSIGNMENT}.ipynb")
+        # nbgrader knows a blank written answer by the checksum of its stub.
+        config = f"get_config().ClearSolutions.text_stub = {WRITTEN_STUB!r}"
+        (course / "nbgrader_config.py").write_text(config, "utf-8")
         nbgrader(course, "generate_assignment")
         for notebook in notebooks[number::processes]:
             (place := course / "submitted" / notebook.stem / ASSIGNMENT).mkdir(parents=True)

@@ -1,8 +1,6 @@
 """Rehearse a master: run its solution, mistakes, alternatives and blank, and keep what each gave."""
 
 import json
-import os
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -15,6 +13,7 @@ from regbook.authoring.masters.master import Master, MasterCell, Role
 from regbook.authoring.masters.runner import Step
 from regbook.authoring.masters.stubs import solution_regions, stubs_for
 from regbook.authoring.myst import SourceError
+from regbook.authoring.scratch import make_work_folder, work_environment
 from regbook.checks.answers import decode_answer
 from regbook.checks.key import Answers
 
@@ -90,25 +89,13 @@ def step_of(master: Master, item: MasterCell, *, blank: bool) -> Step:
 def _run(master: Master, request: str) -> str:
     with tempfile.TemporaryDirectory() as temporary:
         work, passes, results = (Path(temporary, name) for name in ("work", "passes.json", "results.json"))
-        work.mkdir()
-        for name, path in master.files.items():
-            (work / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(path, work / name)
+        make_work_folder(work, {name: path.read_bytes() for name, path in master.files.items()})
         passes.write_text(request, "utf-8")
-        # One thread, so that sums are added in one order and the key has the same bytes every time.
-        settings = {
-            "MPLBACKEND": "Agg",
-            "OMP_NUM_THREADS": "1",
-            "OPENBLAS_NUM_THREADS": "1",
-            "PYTHONUTF8": "1",
-        }
-        if data_folder := os.environ.get("REGBOOK_DATA"):
-            settings["REGBOOK_DATA"] = str(Path(data_folder).expanduser().resolve())
         try:
             finished = subprocess.run(
                 [sys.executable, "-P", "-m", runner.__name__, passes, results],
                 cwd=work,
-                env=os.environ | settings,
+                env=work_environment(MPLBACKEND="Agg", PYTHONUTF8="1"),
                 stdin=subprocess.DEVNULL,
                 capture_output=True,
                 timeout=_TIME_LIMIT,

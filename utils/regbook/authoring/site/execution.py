@@ -18,6 +18,7 @@ from nbformat import NotebookNode
 
 from regbook.authoring.fingerprint import cached_text, digest
 from regbook.authoring.myst import SourceError
+from regbook.authoring.scratch import make_work_folder, work_environment
 from regbook.errors import RegbookError
 
 SECONDS_PER_CELL = 600
@@ -52,12 +53,8 @@ def line_of(cell: NotebookNode) -> int:
 
 def _run(notebook: NotebookNode, source: Path, files: dict[str, bytes]) -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        # Like a reader's download, the notebook runs in a folder that holds only its own files.
         folder = Path(scratch, "work")
-        folder.mkdir()
-        for name, content in files.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(content)
+        make_work_folder(folder, files)
 
         # With no folders to search, the kernel is this Python, whatever kernels the user has registered.
         kernel = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
@@ -74,15 +71,8 @@ def _run(notebook: NotebookNode, source: Path, files: dict[str, bytes]) -> None:
             shutdown_kernel="immediate",
             on_cell_execute=lambda cell, cell_index: started.append(cell),
         )
-        environment = os.environ | {
-            "IPYTHONDIR": scratch,
-            "MPLBACKEND": "module://matplotlib_inline.backend_inline",
-            # One notebook runs on each core.
-            "OMP_NUM_THREADS": "1",
-            "OPENBLAS_NUM_THREADS": "1",
-        }
-        if data_folder := os.environ.get("REGBOOK_DATA"):
-            environment["REGBOOK_DATA"] = str(Path(data_folder).expanduser().resolve())
+        inline = "module://matplotlib_inline.backend_inline"
+        environment = work_environment(IPYTHONDIR=scratch, MPLBACKEND=inline)
         try:
             client.execute(cwd=str(folder), env=environment, cleanup_kc=True, stderr=subprocess.DEVNULL)
         except CellTimeoutError:

@@ -33,11 +33,20 @@ SCORES = """
 """
 
 
-def time_regbook(submissions: Path, out: Path) -> tuple[float, float]:
+def grade_command(submissions: Path, out: Path) -> list[str]:
+    return ["regbook", "grade", ASSIGNMENT, str(submissions), "--out", str(out)]
+
+
+def time_regbook(submissions: Path, out: Path) -> float:
+    started = time.perf_counter()
+    subprocess.run(grade_command(submissions, out), env=ENVIRONMENT, stdout=subprocess.DEVNULL, check=True)
+    return time.perf_counter() - started
+
+
+def time_and_memory(submissions: Path, out: Path) -> tuple[float, float]:
     """Seconds for the whole command, and the peak memory of all its processes in MB."""
-    command = ["regbook", "grade", ASSIGNMENT, str(submissions), "--out", str(out)]
     started, peak = time.perf_counter(), 0
-    with subprocess.Popen(command, env=ENVIRONMENT, stdout=subprocess.DEVNULL) as run:
+    with subprocess.Popen(grade_command(submissions, out), env=ENVIRONMENT, stdout=subprocess.DEVNULL) as run:
         while run.poll() is None:
             with contextlib.suppress(psutil.Error):
                 family = [grader := psutil.Process(run.pid), *grader.children(recursive=True)]
@@ -88,9 +97,9 @@ def scores_in(course: Path) -> dict[tuple[str, str], float | None]:
 def against_nbgrader(home: Path, *, is_mixed: bool) -> None:
     assignment = write_class(home / "class", CLASS_SIZE, is_mixed=is_mixed)
     sample = sorted((home / "class").iterdir())[:STOCK_SIZE]
-    ours_for_one, _ = time_regbook(sample[0], home / "ours-one")
+    ours_for_one = time_regbook(sample[0], home / "ours-one")
     stock_for_one = time_nbgrader(assignment, sample[:1], home / "stock-one")
-    ours, _ = time_regbook(home / "class", home / "ours")
+    ours = time_regbook(home / "class", home / "ours")
     # Only the time of each further submission is scaled, not nbgrader's start-up.
     stock_each = (time_nbgrader(assignment, sample, home / "stock") - stock_for_one) / (STOCK_SIZE - 1)
     seconds = {
@@ -113,7 +122,7 @@ def against_nbgrader(home: Path, *, is_mixed: bool) -> None:
 def growth(home: Path) -> None:
     for size in (CLASS_SIZE, 10 * CLASS_SIZE):
         write_class(home / f"class-{size}", size, is_mixed=True)
-        seconds, peak = time_regbook(home / f"class-{size}", home / f"out-{size}")
+        seconds, peak = time_and_memory(home / f"class-{size}", home / f"out-{size}")
         print(
             f"{size:5} submissions: {seconds:6.1f} s, {seconds / size:.3f} s each, peak memory {peak:.0f} MB"
         )

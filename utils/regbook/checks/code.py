@@ -1,10 +1,13 @@
 """Read a notebook's code without running it: which statements lead to a name."""
 
 import ast
+import re
 import warnings
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+
+LONGEST_PARSED = 200_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,13 +24,23 @@ class Statement:
 
 
 @lru_cache(maxsize=1000)
+def parsed(cell: str) -> tuple[ast.stmt, ...]:
+    """The top-level statements, at their own line numbers. A cell that is not Python has none."""
+    # `%time x = 1` assigns; other magics and shell commands do not.
+    without_magics = re.sub(r"^([ \t]*)%time +", r"\1", cell, flags=re.MULTILINE)
+    without_magics = re.sub(r"^([ \t]*)[%!].*", r"\1pass", without_magics, flags=re.MULTILINE)
+    for text in (cell, without_magics) if len(cell) <= LONGEST_PARSED else ():
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                return tuple(ast.parse(text).body)
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            continue
+    return ()
+
+
+@lru_cache(maxsize=1000)
 def statements_in(cell: str) -> tuple[Statement, ...]:
-    """The top-level statements. A cell that is not Python has none."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return tuple(map(_statement, ast.parse(cell).body))
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return ()
+    return tuple(map(_statement, parsed(cell)))
 
 
 def free_names(statements: Sequence[Statement]) -> set[str]:

@@ -1,5 +1,6 @@
 """The `regbook` command. Each verb is the function of that name in the module of that name."""
 
+import atexit
 import gc
 import io
 import sys
@@ -15,7 +16,9 @@ def main() -> None:
         )
     # jsonschema does without this. Importing it builds a parser, which is a third of a command's start-up.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
-    gc.set_threshold(50_000)  # By default the collector walks the libraries' objects again and again.
+    # By default the collector walks the libraries' objects again and again, and thrice more at the exit.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # A student's name may not exist in its encoding.

@@ -67,7 +67,7 @@ class WarmParent:
                 start_new_session=True,  # Ctrl-C is for the grader, which then closes this.
             )
 
-    def fork(self, job: Job, scratch: Path, channel: socket.socket) -> int:
+    def fork(self, job: Job, scratch: Path, channel: socket.socket) -> None:
         data_files = _data_files(job)
         request = {
             **asdict(job.preload),
@@ -80,7 +80,8 @@ class WarmParent:
         }
         with self._one_request_at_a_time, contextlib.suppress(OSError, ValueError):
             socket.send_fds(self._control, [json.dumps(request).encode()], [channel.fileno()])
-            return int(self._control.recv(32))
+            if self._control.recv(32):
+                return
         self._log.seek(0)
         last_words = self._log.read().decode(errors="replace")[-1000:]
         self.process.kill()

@@ -41,6 +41,6 @@ def _draw_a_map() -> None:
 
     from regbook.execution.pictures import png_of
 
-    figure = regbook.county_map(["01001", "01003"], [0.0, 1.0], center=0.5).figure
+    figure = regbook.county_map(["01001", "02013"], [0.0, 1.0], center=0.5).figure
     png_of(figure)
     plt.close(figure)

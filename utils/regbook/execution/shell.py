@@ -65,6 +65,10 @@ class CellShell(InteractiveShell):
         elif step.is_test:
             self.result.number = _as_number(outcome.result)
 
+    def should_run_async(self, raw_cell: str, **kwargs: Any) -> bool:
+        """IPython compiles the cell once more to find out."""
+        return ("await" in raw_cell or "async" in raw_cell) and super().should_run_async(raw_cell, **kwargs)
+
     async def run_code(self, code_obj: Any, result: Any = None, *, async_: bool = False) -> bool:
         """Runs one top-level statement. Returns whether the cell ends there."""
         if not self.before_statement():
@@ -140,7 +144,7 @@ class CellShell(InteractiveShell):
                 shown[kind] = base64.b64encode(content).decode()
         shown["text/plain"] = self.within_limit(str(shown.get("text/plain", "")))
         if any(shown.values()) and self.display_room > 0:
-            self.display_room -= len(str(shown))
+            self.display_room -= sum(map(len, shown.values()))
             self.result.outputs.append({"output_type": output_type, "data": shown})
 
     def within_limit(self, text: str) -> str:

@@ -6,7 +6,6 @@ It never sees a submission or a key, so no child inherits one.
 import contextlib
 import ctypes
 import gc
-import importlib
 import json
 import os
 import shutil
@@ -18,10 +17,9 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from regbook.errors import RegbookError
-from regbook.execution import preload
+from regbook.execution import preload, sandbox
 from regbook.execution.child import serve, silence_standard_streams
 from regbook.execution.job import Limits, Preload
-from regbook.execution.sandbox import confine, why_unavailable
 from regbook.execution.shell import CellShell, create_shell
 from regbook.execution.stand_ins import install_stand_ins
 from regbook.execution.warm_up import warm_up
@@ -31,8 +29,8 @@ _PR_SET_PDEATHSIG = 1
 
 def main(control: socket.socket) -> None:
     gc.disable()  # Imports leave next to no garbage, and looking for it takes a good part of their time.
-    if not why_unavailable():
-        importlib.import_module("regbook.execution.sandbox.seccomp")
+    if not sandbox.why_unavailable():
+        sandbox.prepare()
     shell = create_shell()
     warm_up(shell)
     install_stand_ins(shell)
@@ -50,11 +48,11 @@ def main(control: socket.socket) -> None:
         os.environ["REGBOOK_DATA"] = request["data_folder"] or ""
         preload.load(wanted, request["data_folder"])
         gc.freeze()  # What the collector leaves alone stays in pages that are shared with the children.
-        if (pid := os.fork()) == 0:
+        if os.fork() == 0:
             control.close()
             _become_child(shell, request, socket.socket(fileno=descriptors[0]))
         os.close(descriptors[0])
-        control.send(str(pid).encode())
+        control.send(b"!")
 
 
 def _become_child(shell: CellShell, request: dict[str, Any], channel: socket.socket) -> NoReturn:
@@ -66,7 +64,7 @@ def _become_child(shell: CellShell, request: dict[str, Any], channel: socket.soc
         scratch = Path(request["scratch"])
         if request["sandbox"]:
             data_files, secrets = ([*map(Path, request[name])] for name in ("data_files", "secrets"))
-            confine(scratch, data_files, secrets, Limits(**request["limits"]))
+            sandbox.confine(scratch, data_files, secrets, Limits(**request["limits"]))
         serve(shell, scratch, channel.makefile("rb"), channel.makefile("wb"))
     except BaseException as error:
         cause = str(error) if isinstance(error, RegbookError) else traceback.format_exc()

@@ -1,5 +1,7 @@
 """Use the libraries once, in the warm parent. Much of them is imported, compiled or cached on first use."""
 
+import gc
+
 import matplotlib.pyplot as plt
 
 from regbook.execution.job import Step
@@ -7,7 +9,7 @@ from regbook.execution.shell import CellShell
 
 _CELLS = [
     """
-import matplotlib.pyplot as plt, numpy as np, pandas as pd, regbook, seaborn
+import matplotlib.pyplot as plt, numpy as np, pandas as pd, regbook, seaborn, string
 import statsmodels.api as sm, statsmodels.formula.api as smf
 from sklearn.linear_model import LinearRegression
 from sklearn.metrics import mean_squared_error, r2_score
@@ -31,10 +33,11 @@ fit.summary().as_latex(), fit.summary().as_html()
 fit.summary()
 """,
     """
-figure, axes = plt.subplots()
-axes.scatter(fit.fittedvalues, fit.resid, s=8, alpha=0.5, label="workers")
+letters = string.ascii_letters + string.digits + " .,()%−"
+figure, axes = plt.subplots(figsize=(9, 2))
+axes.scatter(fit.fittedvalues, fit.resid, s=8, alpha=0.5, label=letters)
 axes.axhline(0)
-axes.set(xlabel="fitted", ylabel="residual", title="$R^2$")
+axes.set(xlabel=letters, ylabel="$R^2$", title=letters)
 axes.legend()
 """,
 ]
@@ -47,4 +50,5 @@ def warm_up(shell: CellShell) -> None:
             if error := shell.run_step(Step(source)).error:
                 raise RuntimeError(f"The libraries do not work: {error.message}")
         shell.run_step(Step(expressions=("fit", "estimator", "axes", "wages", "predicted")))
+    gc.freeze()  # `reset` would have the collector walk all that was imported.
     shell.reset()

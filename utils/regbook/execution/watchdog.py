@@ -1,6 +1,7 @@
 """End a student's process when it passes a limit. That also frees whoever is waiting for its reply."""
 
 import contextlib
+import itertools
 import math
 import os
 import stat
@@ -13,6 +14,7 @@ from regbook.execution.job import MEGABYTE, Job, Limits
 from regbook.execution.launch import Child
 
 _TICK = 0.2  # Seconds between measurements.
+_THOROUGH_EVERY = 5  # Ticks. To read the memory map takes as long as a cell.
 # What Python and the libraries take before the first cell.
 _BASE_MEMORY = 500 * MEGABYTE
 
@@ -45,11 +47,12 @@ class Watchdog(threading.Thread):
         self._finished.set()
 
     def run(self) -> None:
+        ticks = itertools.count(1)
         while not self._finished.wait(_TICK):
             with contextlib.suppress(psutil.Error):
                 self.clock += self._seconds_used()
             self.timed_out = self.clock > self.deadline
-            if self.timed_out or self.finds_excess(thorough=True):
+            if self.timed_out or self.finds_excess(thorough=next(ticks) % _THOROUGH_EVERY == 0):
                 self._child.kill()
                 return
 

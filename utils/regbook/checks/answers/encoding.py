@@ -1,5 +1,6 @@
 """Answers as JSON, in which they travel in a key and out of the grader's sandbox."""
 
+import base64
 from collections.abc import Callable
 from typing import Any
 
@@ -44,10 +45,10 @@ def _encode(value: Any, shorten: bool) -> Any:
     if value.dtype == CELL:
         words = value["word"].ravel().tolist()
         return {**_encode(value["number"], shorten), "words": words if any(words) else None}
-    numbers = value.ravel().tolist()
-    if shorten:
-        digits = 12 if value.size <= 200 else 7
-        numbers = [float(f"{number:.{digits}g}") for number in numbers]
+    if not shorten:  # Far quicker to write and read than decimals.
+        return {"shape": list(value.shape), "bytes": base64.b64encode(value.astype("<f8").tobytes()).decode()}
+    digits = 12 if value.size <= 200 else 7
+    numbers = [float(f"{number:.{digits}g}") for number in value.ravel().tolist()]
     return {"shape": list(value.shape), "numbers": numbers}
 
 
@@ -80,7 +81,11 @@ def _count(value: Any) -> int:
 
 def _array(dimensions: int, width: int | None = None) -> Reader:
     def read(value: Any) -> np.ndarray:
-        array = np.array(_of(list)(value["numbers"]), dtype=float).reshape(value["shape"])
+        if "bytes" in value:
+            numbers = np.frombuffer(base64.b64decode(value["bytes"]), "<f8")
+        else:
+            numbers = _of(list)(value["numbers"])
+        array = np.array(numbers, dtype=float).reshape(value["shape"])
         # An empty array may claim any length.
         if array.ndim != dimensions or max(array.shape) > max(array.size, 10**6):
             raise ValueError(f"expected an array of {dimensions} dimensions")

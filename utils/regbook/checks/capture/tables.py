@@ -16,6 +16,8 @@ _LONGEST_WORD = 20_000
 
 
 def capture_table(value: Any) -> Table | Missing | Unreadable:
+    if isinstance(value, float):  # The commonest answer needs no frame.
+        return Table(make_cells(np.array([[value]])))
     if callable(value):
         return Unreadable("is a function, not its result. Call it, with brackets")
     if hasattr(value, "__next__"):

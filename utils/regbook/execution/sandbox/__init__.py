@@ -1,9 +1,11 @@
 """Confine a forked process for good: Landlock for files, seccomp for everything else, rlimits for size."""
 
 import errno
+import importlib
 import site
 import sys
 import sysconfig
+from functools import cache
 from pathlib import Path
 
 from regbook.errors import RegbookError
@@ -44,6 +46,20 @@ def library_folders() -> list[Path]:
     return [Path(path) for path in dict.fromkeys(installed) if path in sys.path]
 
 
+def prepare() -> None:
+    """Do before the forks what each of them would do alike."""
+    importlib.import_module(f"{__name__}.seccomp")
+    _always_readable()
+
+
+@cache
+def _always_readable() -> list[Path]:
+    python = [Path(sysconfig.get_path(name)) for name in ("stdlib", "platstdlib")]
+    conda = [Path(sys.base_prefix, name) for name in ("lib", "share/zoneinfo", "fonts")]
+    tables = [path for path in TABLES.iterdir() if ".csv" in path.suffixes]
+    return [*map(Path, _SYSTEM), *python, *conda, *library_folders(), PACKAGE, *tables]
+
+
 def confine(scratch: Path, data_files: list[Path], secrets: list[Path], limits: Limits) -> None:
     import resource
 
@@ -60,11 +76,8 @@ def confine(scratch: Path, data_files: list[Path], secrets: list[Path], limits: 
         lowered = most if hard == resource.RLIM_INFINITY else min(most, hard)
         resource.setrlimit(kind, (lowered, lowered))
 
-    python = [Path(sysconfig.get_path(name)) for name in ("stdlib", "platstdlib")]
-    conda = [Path(sys.base_prefix, name) for name in ("lib", "share/zoneinfo", "fonts")]
-    tables = [path for path in TABLES.iterdir() if ".csv" in path.suffixes]
     landlock.restrict(
-        readable=[*map(Path, _SYSTEM), *python, *conda, *library_folders(), PACKAGE, *tables, *data_files],
+        readable=[*_always_readable(), *data_files],
         writable=[scratch, Path("/dev/null")],
         secrets=[BOOK, scratch.parent, *secrets],
     )

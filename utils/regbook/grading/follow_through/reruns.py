@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Generator, Mapping
 from dataclasses import asdict, dataclass, replace
 from typing import Any, TypeVar
 
+from regbook.checks.code import parsed
 from regbook.execution.job import Job, JobResult, Step, StepResult
 from regbook.grading.follow_through import exchange
 from regbook.grading.follow_through.mending import Request
@@ -81,7 +82,7 @@ def _without_summaries(step: Step) -> Step:
     """To print a regression table takes longer than to fit the model."""
     if ".summary(" not in step.source or ";" in step.source or step.is_test:
         return step
-    shown = (one for one in code.statements(step.source) if isinstance(one, ast.Expr))
+    shown = (one for one in parsed(step.source) if isinstance(one, ast.Expr))
     summaries = [one for one in shown if ".summary(" in code.text_of(one, step.source)]
     return replace(step, source=code.without(step.source, summaries))
 

@@ -7,7 +7,6 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from regbook.checks.code import Statement, free_names, leading_to, statements_in
-from regbook.grading.repair import code
 from regbook.grading.repair.rows import Repaired
 from regbook.grading.schemes.model import Slot
 from regbook.grading.scoring.plan import Plan, answer_names
@@ -20,7 +19,7 @@ class Trace:
     def __init__(self, repaired: Repaired, plan: Plan, judged_at: dict[Slot, int]) -> None:
         self._repaired, self.judged_at, self.steps = repaired, judged_at, plan.step_of_row
         # Copies, since two cells with the same text are two cells.
-        found = {replace(one): row for row in self.steps if row.runs for one in _statements_of(row.runs)}
+        found = {replace(one): row for row in self.steps if row.runs for one in statements_in(row.runs)}
         self.row_of = {statement: row for statement, row in found.items() if not statement.is_import}
         self._modules = names_set_by(statement for statement in found if statement.is_import)
 
@@ -86,11 +85,6 @@ def names_set_by(statements: Iterable[Statement]) -> set[str]:
 
 def names_read_by(statements: Iterable[Statement]) -> set[str]:
     return {name for statement in statements for name in statement.reads}
-
-
-def _statements_of(source: str) -> tuple[Statement, ...]:
-    """Also of a cell with magics in it."""
-    return statements_in(source) or statements_in("\n".join(map(_source_of, code.statements(source))))
 
 
 def _source_of(node: ast.stmt) -> str:

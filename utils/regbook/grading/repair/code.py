@@ -2,10 +2,11 @@
 
 import ast
 import re
-import warnings
 from collections.abc import Collection
 from functools import lru_cache
 from itertools import pairwise
+
+from regbook.checks.code import LONGEST_PARSED, parsed
 
 _CHECK_CALL = re.compile(r"""^[^#\n]*?\bcheck\(\s*["']([\w-]+)["']""", re.MULTILINE)
 _START_CALL = re.compile(r"""regbook\.start\(\s*["']([A-Za-z0-9+/=]*)["']\s*\)""")
@@ -13,23 +14,7 @@ _START_CALL = re.compile(r"""regbook\.start\(\s*["']([A-Za-z0-9+/=]*)["']\s*\)""
 _FOREIGN_PATH = re.compile(
     r"""(?<=["'])(?<!\+.)(?<!\+ .)(?:/|~|\.\./|[A-Za-z]:|drive/|https?:)[^"'\n]{1,400}(?=["'])"""
 )
-_LONGEST_PARSED = 200_000
 _BINDS_NOTHING = ast.comprehension | ast.Call | ast.Attribute | ast.Subscript | ast.Name | ast.Constant
-
-
-@lru_cache(maxsize=512)
-def statements(source: str) -> tuple[ast.stmt, ...]:
-    """The top-level statements, at their own line numbers. None of them if the cell is not Python."""
-    # `%time x = 1` assigns; other magics and shell commands do not.
-    without_magics = re.sub(r"^([ \t]*)%time +", r"\1", source, flags=re.MULTILINE)
-    without_magics = re.sub(r"^([ \t]*)[%!].*", r"\1pass", without_magics, flags=re.MULTILINE)
-    for text in (source, without_magics) if len(source) <= _LONGEST_PARSED else ():
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                return tuple(ast.parse(text).body)
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            continue
-    return ()
 
 
 @lru_cache(maxsize=2048)
@@ -50,7 +35,7 @@ def bound_by(statement: ast.AST) -> frozenset[str]:
 
 @lru_cache(maxsize=2500)  # More than a notebook has cells.
 def bound_names(source: str) -> frozenset[str]:
-    return frozenset(name for statement in statements(source) for name in bound_by(statement))
+    return frozenset(name for statement in parsed(source) for name in bound_by(statement))
 
 
 def words(source: str) -> set[str]:
@@ -58,7 +43,7 @@ def words(source: str) -> set[str]:
 
 
 def checked_ids(source: str) -> list[str]:
-    return _CHECK_CALL.findall(source) if "check(" in source and len(source) <= _LONGEST_PARSED else []
+    return _CHECK_CALL.findall(source) if "check(" in source and len(source) <= LONGEST_PARSED else []
 
 
 def embedded_key(source: str) -> str | None:
@@ -93,11 +78,11 @@ def cut_after_checks(source: str, question_ids: Collection[str]) -> list[str]:
         return [source]
     cuts = [
         statement.end_lineno or 0
-        for statement, following in pairwise(statements(source))
+        for statement, following in pairwise(parsed(source))
         if isinstance(statement, ast.Expr) and following.lineno > (statement.end_lineno or 0)
         if any(id_ in question_ids for id_ in checked_ids(text_of(statement, source)))
     ]
-    last_assignment = max((item.lineno for item in statements(source) if bound_by(item)), default=0)
+    last_assignment = max((item.lineno for item in parsed(source) if bound_by(item)), default=0)
     edges = [0, *(cut for cut in cuts if cut < last_assignment), len(_lines(source))]
     return ["\n".join(_lines(source)[start:end]) for start, end in pairwise(edges)]
 

@@ -11,6 +11,7 @@ from rapidfuzz import fuzz
 
 from regbook.authoring.delivery.install_cell import is_install_cell
 from regbook.authoring.myst import is_as_built
+from regbook.checks.code import parsed
 from regbook.grading.intake.notebook_file import HandedCell
 from regbook.grading.repair.code import (
     bound_by,
@@ -18,7 +19,6 @@ from regbook.grading.repair.code import (
     checked_ids,
     cut_after_checks,
     embedded_key,
-    statements,
     text_of,
     without_spaces,
     words,
@@ -144,7 +144,7 @@ def _update_given_cells(matches: list[Match], template: Template) -> None:
         if found := max(versions, key=likeness.__getitem__, default=None):
             old = found.cell.source
             # The student's code may use a name that only the earlier version defined.
-            kept = [text_of(one, old) for one in statements(old) if _is_still_needed(one, defined)]
+            kept = [text_of(one, old) for one in parsed(old) if _is_still_needed(one, defined)]
             found.slot, found.cell = slot, replace(found.cell, source="\n".join([slot.source, *kept]))
             found.was_updated = without_spaces(old) != without_spaces(slot.source)
 

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
 
+from regbook.checks.code import parsed
 from regbook.gradebook.models import Note
 from regbook.grading.repair import code
 from regbook.grading.repair.identify import Match, as_code
@@ -86,7 +87,7 @@ def _rows_of(matches: list[Match], notes: list[Note]) -> list[Row]:
             cell_type, source = "code", as_code(source)
             notes.append(Note(f"Turned back from Markdown into code: `{slot.grade_id or 'a given cell'}`."))
         # The set-up cell of another build differs in its key, which is not the student's doing.
-        is_bare_start = slot and slot.kind is Kind.START and len(code.statements(source)) == 2
+        is_bare_start = slot and slot.kind is Kind.START and len(parsed(source)) == 2
         # An answer cell that was put back holds no answer, and could undo one that stands elsewhere.
         is_only_shown = match.was_missing and slot and slot.kind is Kind.ANSWER
         rows.append(
@@ -153,7 +154,7 @@ def _added_statements(source: str, original: str) -> str:
     known = code.without_spaces(original)
     not_added = [
         statement
-        for statement in code.statements(source)
+        for statement in parsed(source)
         if isinstance(statement, ast.Assert) or code.without_spaces(code.text_of(statement, source)) in known
     ]
     return code.without(source, not_added)
@@ -165,7 +166,7 @@ def _drop_overwriting_stubs(rows: list[Row], template: Template, notes: list[Not
         code.without_spaces(text)
         for slot in template.slots
         if slot.kind is Kind.ANSWER
-        for statement in code.statements(slot.source)
+        for statement in parsed(slot.source)
         if "..." in (text := code.text_of(statement, slot.source)) or "NotImplementedError" in text
     }
     shared, answered = shared_names(template), set[str]()
@@ -175,7 +176,7 @@ def _drop_overwriting_stubs(rows: list[Row], template: Template, notes: list[Not
         if not row.runs or not (row.is_own or row.slot is None or row.slot.kind is Kind.ANSWER):
             continue
         overwriting = []
-        for statement in code.statements(row.runs):
+        for statement in parsed(row.runs):
             names = code.bound_by(statement)
             if code.without_spaces(code.text_of(statement, row.runs)) not in stubs:
                 answered |= names if row.is_own else set()

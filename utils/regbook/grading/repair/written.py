@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
+from regbook.checks.code import parsed
 from regbook.gradebook.models import Note
 from regbook.grading.intake.notebook_file import HandedCell
 from regbook.grading.repair import code
@@ -129,5 +130,5 @@ def _is_prose(cell: HandedCell) -> bool:
     lines = [line.strip() for line in cell.source.splitlines() if line.strip()]
     if cell.type == "markdown" or not lines:
         return bool(lines)
-    is_string = lines[0].startswith(('"""', "'''")) and len(code.statements(cell.source)) == 1
+    is_string = lines[0].startswith(('"""', "'''")) and len(parsed(cell.source)) == 1
     return is_string or all(line.startswith("#") for line in lines)

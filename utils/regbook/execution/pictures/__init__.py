@@ -2,12 +2,15 @@
 
 import io
 
-import matplotlib
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
-from PIL import Image
 
+from regbook.execution.pictures import lettering
+from regbook.execution.pictures.png import encode_png
+from regbook.execution.pictures.ticks import quick_ticks
+
+_BACKEND = f"module://{lettering.__name__}"
 _HIGHEST_DPI = 90
 _ROOM = 0.4  # Inches around the figure, for labels that stick out.
 _MARGIN = 8  # Pixels that are left around the drawing.
@@ -17,12 +20,11 @@ def png_of(figure: Figure) -> bytes | None:
     """None for an empty figure."""
     if not (figure.axes or figure.lines or figure.images or figure.texts):
         return None
-    dpi, picture = min(figure.dpi, _HIGHEST_DPI), io.BytesIO()
-    with matplotlib.rc_context({"text.hinting": "none"}):  # Hinting is slow.
-        if (pixels := _cropped_pixels(figure, dpi)) is None:
-            figure.savefig(picture, format="png", dpi=dpi, bbox_inches="tight")
-        else:
-            Image.fromarray(pixels).convert("RGB").save(picture, format="png", compress_level=1)
+    dpi = min(figure.dpi, _HIGHEST_DPI)
+    if (pixels := _cropped_pixels(figure, dpi)) is not None:
+        return encode_png(pixels)
+    picture = io.BytesIO()
+    figure.savefig(picture, format="png", dpi=dpi, bbox_inches="tight")
     return picture.getvalue()
 
 
@@ -32,7 +34,8 @@ def _cropped_pixels(figure: Figure, dpi: float) -> np.ndarray | None:
     # Half a pixel more, so that no rounding takes one off.
     area = Bbox.from_bounds(-_ROOM, -_ROOM, (width + 0.5) / dpi, (height + 0.5) / dpi)
     raw = io.BytesIO()
-    figure.savefig(raw, format="rgba", dpi=dpi, bbox_inches=area, transparent=False)
+    with quick_ticks(figure):
+        figure.savefig(raw, format="rgba", dpi=dpi, bbox_inches=area, transparent=False, backend=_BACKEND)
     colours = np.frombuffer(raw.getbuffer(), np.uint32).reshape(height, width)
     is_ink = colours != colours[0, 0]
     rows, columns = np.flatnonzero(is_ink.any(axis=1)), np.flatnonzero(is_ink.any(axis=0))

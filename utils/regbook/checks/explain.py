@@ -1,12 +1,17 @@
 """Tell a student what is off in an answer that no named mistake explains."""
 
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
+
+import numpy as np
 
 from regbook.checks.answers import Answer, Missing, Table, Unreadable
 from regbook.checks.capture import capture, notebook_names
 from regbook.checks.compare import reason, symptom
 from regbook.checks.compare.labels import without_article
-from regbook.checks.compare.quantities import other_quantity
+from regbook.checks.compare.patterns import interval_pattern
+from regbook.checks.compare.quantities import other_quantity, position_for_label
+from regbook.checks.compare.tables import loose_table_reason
 from regbook.checks.compare.tolerance import tolerance_of
 from regbook.checks.key import Answers, Question
 from regbook.checks.slips import slip_behind
@@ -29,12 +34,12 @@ def explain(
         if doubts and name in doubts:
             found: str | None = f"`{name}` {doubts[name]}."
         else:
-            found = _from_value(question, name, answers[name])
+            found = _from_value(question, name, answers[name]) or _as_limits(question, name, answers)
         if found is None:
             sentences.append(
                 f"`{name}` {symptom(answers[name], question.answers[name], tolerance_of(question))}."
             )
-            if name in question.workings and not question.choices:
+            if name in question.workings and not (question.choices or explained):
                 found = departure(notebook_names(name), cells, question.workings[name])
         if found:
             finding = found.removeprefix(f"`{name}`")
@@ -73,9 +78,28 @@ def _from_value(question: Question, name: str, answer: Answer) -> str | None:
     if is_unlisted_choice(question, name, answer):
         options = ", ".join(f'`"{choice}"`' for choice in question.choices)
         return f"`{name}` must be chosen from {options}."
-    why = reason(answer, question.answers[name], tolerance_of(question))
-    if why is None and isinstance(answer, Table):
-        siblings = {other: question.answers[other] for other in question.checks if other != name}
-        why = other_quantity(answer, siblings | question.earlier)
-        why = why or slip_behind(answer.cells["number"], question.slips.get(name, ()))
+    expected, tolerance = question.answers[name], tolerance_of(question)
+    why = reason(answer, expected, tolerance)
+    if why is None and isinstance(answer, Table) and isinstance(expected, Table):
+        known = {
+            other: question.answers[other] for other in question.checks if other != name
+        } | question.earlier
+        why = (
+            other_quantity(answer, known)
+            or position_for_label(answer, expected, known)
+            or slip_behind(answer.cells["number"], question.slips.get(name, ()))
+            or loose_table_reason(answer, expected, tolerance)
+        )
     return why and f"`{name}` {why}."
+
+
+def _as_limits(question: Question, name: str, answers: Answers) -> str | None:
+    """Two checked numbers in a row may be the ends of an interval."""
+    for pair in (pair for pair in pairwise(question.checks) if name in pair):
+        tables = [source[end] for source in (answers, question.answers) for end in pair]
+        numbers = [
+            one.cells["number"].item() for one in tables if isinstance(one, Table) and one.cells.size == 1
+        ]
+        if len(numbers) == 4 and (pattern := interval_pattern(np.array(numbers[:2]), np.array(numbers[2:]))):
+            return f"The interval from `{pair[0]}` to `{pair[1]}` {pattern}."
+    return None

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from itertools import takewhile
 
 import numpy as np
 
@@ -76,6 +77,30 @@ def _doubt(question: Question, name: str, answers: Answers) -> str | None:
     is_wider = question.undecided > question.tolerance
     if is_wider and same(answer, expected, replace(tolerance, relative=question.undecided)):
         return "is close to the expected value. Check that you follow the question in every detail"
+    if source := _rounded_source(question, name, answers):
+        return f"is off by no more than your rounding of `{source}` can explain. Work from unrounded values"
+    return None
+
+
+def _rounded_source(question: Question, name: str, answers: Answers) -> str | None:
+    """An earlier value of this question that passed as rounded, and is about as far off as this one."""
+
+    def error_of(check: str) -> tuple[float, float]:
+        given, wanted = answers[check], question.answers[check]
+        if not (
+            isinstance(given, Table) and isinstance(wanted, Table) and given.cells.shape == wanted.cells.shape
+        ):
+            return np.nan, np.nan
+        errors = np.abs(given.cells["number"] - wanted.cells["number"])
+        return errors.max(initial=0), (errors / np.abs(wanted.cells["number"])).max(initial=0)
+
+    exact, (absolute, relative) = replace(tolerance_of(question), relative=1e-9), error_of(name)
+    for other in takewhile(name.__ne__, question.checks):
+        given, wanted = answers[other], question.answers[other]
+        if same(given, wanted, replace(exact, rounded=True)) and not same(given, wanted, exact):
+            its_absolute, its_relative = error_of(other)
+            if 0 < relative <= 3 * its_relative or (0 < absolute <= 1.001 * its_absolute and relative < 0.5):
+                return other
     return None
 
 

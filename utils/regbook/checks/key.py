@@ -28,6 +28,7 @@ class Demand(StrEnum):
     ORDER = "order"
     CODING = "coding"
     SEED = "seed"
+    DIRECTION = "direction"
 
 
 @dataclass(frozen=True)

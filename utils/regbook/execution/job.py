@@ -37,6 +37,7 @@ class Step:
     is_test: bool = False  # No statement of a test is ever skipped.
     is_undone: bool = False  # Later steps do not see what this one did.
     retry_of: int | None = None  # The step whose success makes this one needless.
+    seconds: float | None = None  # A time limit of its own, in place of the job's.
 
 
 @dataclass(frozen=True)

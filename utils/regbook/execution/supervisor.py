@@ -62,7 +62,7 @@ class _Supervisor:
             if self._is_needless(number):
                 continue
             started = watchdog.clock
-            watchdog.deadline = started + self._job.limits.cell_seconds
+            watchdog.deadline = started + self._seconds_for(self._job.steps[number])
             result = self._exchange(child, number)
             watchdog.deadline = math.inf
             self._seconds_left -= watchdog.clock - started
@@ -78,10 +78,13 @@ class _Supervisor:
             self._results.setdefault(number, result)
         return True
 
+    def _seconds_for(self, step: Step) -> float:
+        return step.seconds or self._job.limits.cell_seconds
+
     def _limit_passed(self, step: Step, result: StepResult | None, watchdog: Watchdog) -> str | None:
         limits = self._job.limits
         if watchdog.timed_out:
-            return f"ran for more than {limits.cell_seconds:g} seconds"
+            return f"ran for more than {self._seconds_for(step):g} seconds"
         if watchdog.excess or (step.source and watchdog.finds_excess()):
             return watchdog.excess
         return (

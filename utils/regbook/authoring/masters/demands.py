@@ -11,6 +11,7 @@ _STATED_BY = {
     Demand.ORDER: r"\bin (that|this|the) order\b",
     Demand.CODING: r"\bnot cent(re|er)|\buncent(re|er)|\bwithout cent(r|er)|\bas they are\b",
     Demand.SEED: r"\brandom_state\b",
+    Demand.DIRECTION: r"\b(horizontal|vertical) bar",
 }
 _LIBRARIES = {"statsmodels": r"statsmodels|`smf?\.", "scikit-learn": r"scikit-learn|sklearn"}
 _FREE_CHOICE = r"\b(either|any) library\b|\bmay use\b"

@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import psutil
+
 from regbook.authoring.fingerprint import cached_text, digest, fingerprint
 from regbook.authoring.masters.master import Master, MasterCell, Role
 from regbook.authoring.masters.stubs import solution_regions, stubs_for
@@ -23,11 +25,17 @@ from regbook.locations import PACKAGE
 
 # The author's own code: the limits only end a runaway.
 _LIMITS = Limits(
-    1800, memory=2**20 * MEGABYTE, threads=4096, scratch_size=2**20 * MEGABYTE, cell_text=MEGABYTE, restarts=0
+    1800,
+    memory=psutil.virtual_memory().total // 2,
+    threads=4096,
+    scratch_size=2**20 * MEGABYTE,
+    cell_text=MEGABYTE,
+    restarts=0,
 )
+_SECONDS_FOR_SLIPS = 15  # Of one question. Past this, it and those below it go without.
 _ENGINE = [
     *sorted((PACKAGE / "execution").glob("*.py")),
-    *(Path(__file__).with_name(name) for name in ("mutations.py", "slips.py")),
+    *sorted(Path(__file__).with_name("slips").glob("*.py")),
 ]
 
 
@@ -122,7 +130,8 @@ class _SlipSteps:
             )
             steps.after_each_cell.append(Step(f"{module}.remember({item.question!r}, globals())"))
             steps.at_end[item.question] = Step(
-                f"{module}.print_slips{item.question, code, list(checks), sorted(known)}"
+                f"{module}.print_slips{item.question, code, list(checks), sorted(known)}",
+                seconds=_SECONDS_FOR_SLIPS,
             )
         return steps
 

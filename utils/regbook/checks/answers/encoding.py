@@ -172,6 +172,7 @@ _FORMAT: dict[str, tuple[Any, dict[str, Reader]]] = {
             "bar_labels": _texts,
             "axis_labels": _texts,
             "colour_centre": _optional(_number),
+            "horizontal_bars": _flag,
         },
     ),
     "Form": (Form, {"holds": Kind, "length": _optional(_count)}),

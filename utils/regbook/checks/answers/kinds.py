@@ -95,6 +95,7 @@ class Plot:
     bar_labels: tuple[str, ...] = ()
     axis_labels: tuple[str, ...] = ()
     colour_centre: float | None = None
+    horizontal_bars: bool = False
 
     def __post_init__(self) -> None:
         if self.bar_labels and len(self.bar_labels) != len(self.bars):

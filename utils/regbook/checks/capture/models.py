@@ -26,12 +26,14 @@ _FAMILIES = {
     "Probit": "probit",
     "MNLogit": "multinomial logit",
     "MixedLM": "mixed",
+    **dict.fromkeys(["NegativeBinomial", "NegativeBinomialP"], "negative binomial"),
 }
 _GLM_FAMILIES = {
     ("Gaussian", "identity"): "linear",
     ("Binomial", "logit"): "logit",
     ("Binomial", "probit"): "probit",
     ("Poisson", "log"): "Poisson",
+    ("NegativeBinomial", "log"): "negative binomial (with a fixed `alpha`)",
 }
 _OF_LEAST_SQUARES = (
     "rsquared",
@@ -106,7 +108,7 @@ def _capture_results(results: Any) -> Model:
         rank_deficient=bool(rank is not None and rank < len(estimates)),
         library="statsmodels",
         family=_family_of(model),
-        settings={"q": f"{results.q:g}"} if hasattr(results, "q") else {},
+        settings=_settings_of_fit(results),
         penalised="Regularized" in type(results).__name__ or type(results).__name__.startswith("L1"),
         error_kind=error_kind,
         degrees_of_freedom=float(results.df_resid) if getattr(results, "use_t", False) else None,
@@ -139,6 +141,11 @@ def _has_errors(results: Any) -> bool:
         return np.size(results.bse) == np.size(results.params)
     except (AttributeError, ValueError, NotImplementedError):  # Penalised fits have none.
         return False
+
+
+def _settings_of_fit(results: Any) -> dict[str, str]:
+    owners = {"q": results, "alpha": getattr(results.model, "family", None)}
+    return {name: _spelt(getattr(owner, name)) for name, owner in owners.items() if hasattr(owner, name)}
 
 
 def _family_of(model: Any) -> str:

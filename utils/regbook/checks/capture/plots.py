@@ -49,6 +49,7 @@ def capture_plot(value: Any) -> Plot | Missing | Unreadable | None:
         bar_labels=tuple(label for axes in panels for label in _bar_labels(axes)),
         axis_labels=(panels[0].get_xlabel(), panels[0].get_ylabel()),
         colour_centre=_colour_centre(panels),
+        horizontal_bars=any(_is_horizontal(container) for axes in panels for container in axes.containers),
     )
 
 
@@ -104,7 +105,7 @@ def _bar_labels(axes: "Axes") -> Iterator[str]:
     for container in axes.containers:
         if (lengths := getattr(container, "datavalues", None)) is None:
             continue
-        along = int(getattr(container, "orientation", None) == "horizontal")
+        along = int(_is_horizontal(container))
         axis = (axes.xaxis, axes.yaxis)[along]
         ticks = np.asarray(axis.get_majorticklocs())
         # Ticks that matplotlib chose by itself are a scale, and name no bar.
@@ -116,6 +117,10 @@ def _bar_labels(axes: "Axes") -> Iterator[str]:
         for bar, length in zip(container, _floats(lengths), strict=True):
             if np.isfinite(length):
                 yield normal_label(labels[np.abs(ticks - bar.get_center()[along]).argmin()]) if labels else ""
+
+
+def _is_horizontal(container: Any) -> bool:
+    return getattr(container, "orientation", None) == "horizontal"
 
 
 def _colour_centre(panels: list["Axes"]) -> float | None:

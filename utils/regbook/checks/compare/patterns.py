@@ -13,9 +13,9 @@ _RELATIONS: list[tuple[Callable[[np.ndarray], np.ndarray], str]] = [
     (lambda x: 1 - x, "is the complement: it measures the other side, or the other class"),
     (np.square, "is the square of what is asked for"),
     (np.sqrt, "is the square root of what is asked for"),
-    (np.log, "is on the log scale, which is not the scale asked for"),
-    (np.exp, "is exponentiated, where the log scale is asked for"),
-    (np.log10, "is on a log scale, which is not the scale asked for"),
+    (np.log, "is the logarithm of what is asked for"),
+    (np.exp, "is the exponential of what is asked for"),
+    (np.log10, "is the logarithm to base 10 of what is asked for"),
     (lambda x: x / np.log(10), "uses logarithms to base 10, not natural ones"),
     (lambda x: x / np.log(2), "uses logarithms to base 2, not natural ones"),
     (np.reciprocal, "is upside down: its numerator and denominator are exchanged"),
@@ -32,6 +32,7 @@ _RELATIONS: list[tuple[Callable[[np.ndarray], np.ndarray], str]] = [
         "is 100 times a change in logs, which only approximates a percentage",
     ),
     (lambda x: np.log1p(x / 100), "is a change in logs, where a percentage is asked for"),
+    (lambda x: x + 100, "is too large by exactly 100, as a level in percent is beside a change"),
     (lambda x: 2 * x, "has a factor of 2 too many"),
     (lambda x: x / 2, "lacks a factor of 2"),
 ]
@@ -74,7 +75,16 @@ def number_pattern(given: np.ndarray, expected: np.ndarray) -> str | None:
         return "is a count, where a share is asked for"
     if given.size == 1 and are_whole(expected) and expected.item() > 20 and abs(given - expected).item() == 1:
         return "is very nearly right. Check where your counting starts and ends"
-    return _line(given, expected) if given.size > 1 else None
+    return interval_pattern(given.ravel(), expected.ravel()) if given.size == 2 else None
+
+
+def loose_pattern(given: np.ndarray, expected: np.ndarray) -> str | None:
+    """What many a cause can lead to. It is said only when nothing more exact can be."""
+    if not given.size or agree(given, expected):
+        return None
+    if ((expected > 0) & (expected < 1)).all() and expected.size > 20 and set(given.flat) == {0, 1}:
+        return "holds only 0 and 1, as predicted classes do, where values between them are asked for"
+    return _counts(given, expected) or _line(given, expected) if given.size > 1 else None
 
 
 def _arrangement(given: np.ndarray, expected: np.ndarray) -> str | None:
@@ -88,26 +98,31 @@ def _arrangement(given: np.ndarray, expected: np.ndarray) -> str | None:
 
 
 def _factor(given: np.ndarray, expected: np.ndarray) -> str | None:
-    factor = np.sum(given * expected) / np.sum(expected * expected)
-    if not (factor > 0 and agree(given, factor * expected)):
-        return None
     # Two ratios of counts, such as a precision and a recall, are in a simple ratio by nature.
-    if not (have_digits(given, 6) or _is_fraction(float(expected.flat[0]))):
-        larger = max(factor, 1 / factor)
-        precision = 1e-10 if given.size <= 200 else 1e-7  # Of the numbers in a key.
-        for ratio in (larger, larger**2):
-            lost = np.arange(1, 13)
-            rows = np.round(lost / (ratio - 1))
-            if np.any(
-                (rows >= 3 * lost)
-                & (rows < 1e5)
-                & (np.abs(1 + lost / rows - ratio) < precision * np.minimum(1, 1e3 / rows))
-            ):
-                return "is off by a ratio such as n/(n − 1). Check the divisor, or the degrees of freedom"
-            if 2.5 < ratio < 1e5 and abs(ratio - round(ratio)) < precision * ratio:
-                size = "large" if factor > 1 else "small"
-                return f"is too {size} by a factor such as n or √n. Check the sum and its divisor"
-    return "is off by the same factor everywhere" if given.size > 2 else None
+    if have_digits(given, 6) or _is_fraction(float(expected.flat[0])):
+        return None
+    precision = 1e-10 if given.size <= 200 else 1e-7  # Of the numbers in a key.
+    factor = np.sum(given * expected) / np.sum(expected * expected)
+    is_shared = factor > 0 and agree(given, factor * expected)
+    # In a short list, each value may be of a group with its own number of rows.
+    factors = [factor] if is_shared else list((given / expected).flat) if given.size <= 20 else [0]
+    if min(factors) <= 0:
+        return None
+    for power in (1, 2):
+        ratios = [max(one, 1 / one) ** power for one in factors]
+        if all(_is_ratio_of_divisors(ratio, precision) for ratio in ratios):
+            return "is off by a ratio such as n/(n − 1). Check the divisor, or the degrees of freedom"
+        if all(2.5 < ratio < 1e5 and abs(ratio - round(ratio)) < precision * ratio for ratio in ratios):
+            size = "large" if factor > 1 else "small"
+            return f"is too {size} by a factor such as n or √n. Check what you multiply and divide by"
+    return None
+
+
+def _is_ratio_of_divisors(ratio: float, precision: float) -> bool:
+    lost = np.arange(1, 13)
+    rows = np.round(lost / (ratio - 1))
+    is_exact = np.abs(1 + lost / rows - ratio) < precision * np.minimum(1, 1e3 / rows)
+    return bool(np.any((rows >= 3 * lost) & (rows < 1e5) & is_exact))
 
 
 def _is_count_of(number: float, share: float) -> bool:
@@ -123,13 +138,45 @@ def _is_fraction(number: float) -> bool:
     return abs(float(Fraction(number).limit_denominator(10_000)) - number) < 1e-11 * min(abs(number), 10)
 
 
+def interval_pattern(given: np.ndarray, expected: np.ndarray) -> str | None:
+    def is_centred(ours: np.ndarray, theirs: np.ndarray) -> bool:
+        return bool(abs(np.mean(ours - theirs)) < 1e-4 * np.ptp(ours - theirs))
+
+    if not (given[0] < given[1] and expected[0] < expected[1]):
+        return None
+    width = "wide" if np.ptp(given) > np.ptp(expected) else "narrow"
+    if is_centred(given, expected):
+        return f"has the right centre, but is too {width}"
+    for shift in (0, 100):  # A ratio, or a change in percent.
+        logs = np.log(expected + shift)
+        if is_centred(np.log(given + shift), logs):
+            return f"has the right centre on the log scale, but is too {width} there"
+        if is_centred(given + shift, np.full(2, np.exp(logs.mean()))):
+            return "is symmetric around the estimate. Find the limits on the log scale, then convert them"
+    return None
+
+
+def _counts(given: np.ndarray, expected: np.ndarray) -> str | None:
+    """Of a cross-table, such as a confusion matrix."""
+    if not (given.ndim == 2 and min(given.shape) > 1 and are_whole(given) and are_whole(expected)):
+        return None
+    for axis, right, wrong in ((1, "row", "columns"), (0, "column", "rows")):
+        if np.array_equal(given.sum(axis), expected.sum(axis)):
+            return f"has the right total in each {right}, so check the rule that sorts the cases into {wrong}"
+    if given.sum() != expected.sum():
+        return f"counts {given.sum():,.0f} cases in all, where there are {expected.sum():,.0f}"
+    return None
+
+
 def _line(given: np.ndarray, expected: np.ndarray) -> str | None:
+    factor = np.sum(given * expected) / np.sum(expected * expected)
+    if given.size > 2 and factor > 0 and agree(given, factor * expected):
+        size = "large" if factor > 1 else "small"
+        return f"is too {size} by the same factor everywhere. Check what you multiply or divide by"
     shift, scatter = abs(np.mean(given - expected)), np.ptp(given - expected)
-    if given.size == 2 and shift < 1e-4 * scatter:
-        return f"has the right centre, but is too {'wide' if np.ptp(given) > np.ptp(expected) else 'narrow'}"
     given_spread, spread = given - given.mean(), expected - expected.mean()
     if np.ptp(expected) and scatter < 1e-4 * shift and agree(given_spread, spread, 1e-4):
-        return "is off by the same amount everywhere"
+        return "is off by the same amount everywhere. Check the constant, or what is added to all values"
     if given.size > 3 and agree(given_spread / given.std(), spread / expected.std(), 1e-4):
         return "has the right pattern, but another centre and scale"
     if given.ndim == 2 and len(given) > 3 and given.shape[1] > 1:

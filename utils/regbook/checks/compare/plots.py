@@ -1,5 +1,6 @@
 """Compare figures: the answer must show what the expected one does, and may add lines and a few marks."""
 
+import itertools
 import re
 from dataclasses import replace
 from enum import Enum, auto
@@ -8,8 +9,9 @@ import numpy as np
 
 from regbook.checks.answers import Plot
 from regbook.checks.compare.labels import are_names, respelt
-from regbook.checks.compare.patterns import number_pattern
+from regbook.checks.compare.patterns import loose_pattern, number_pattern
 from regbook.checks.compare.tolerance import Tolerance
+from regbook.checks.key import Demand
 
 # Of the figure's extent. Curves get more room than points, as each student picks a grid of their own.
 _CURVE_ROOM = 0.01
@@ -25,6 +27,7 @@ class _Fault(Enum):
     LIMITS = auto()
     BARS = auto()
     BAR_LABELS = auto()
+    BAR_DIRECTION = auto()
     COLOURS = auto()
     CENTRE = auto()
     LINE = auto()
@@ -48,8 +51,10 @@ def plot_reason(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | Non
         case _Fault.BARS if len(answer.bars) != len(expected.bars):
             return f"shows {len(answer.bars):,} bars, but should show {len(expected.bars):,}"
         case _Fault.BARS:
+            return _pattern(answer.bars, expected.bars)
+        case _Fault.BAR_DIRECTION:
             return (
-                number_pattern(answer.bars, expected.bars) or "has bars of other lengths than those asked for"
+                f"has the right bars, but they are {'horizontal' if answer.horizontal_bars else 'vertical'}"
             )
         case _Fault.BAR_LABELS:
             return "has the right bars under the wrong labels"
@@ -76,6 +81,8 @@ def _first_fault(answer: Plot, expected: Plot, tolerance: Tolerance) -> _Fault |
         return _Fault.BARS
     if _has_wrong_bar_labels(answer, expected, tolerance):
         return _Fault.BAR_LABELS
+    if Demand.DIRECTION in tolerance.demands and answer.horizontal_bars != expected.horizontal_bars:
+        return _Fault.BAR_DIRECTION
     for wanted in expected.colours:
         if not any(
             len(given) == len(wanted) and tolerance.close(given, wanted).all() for given in answer.colours
@@ -111,13 +118,13 @@ def _points_reason(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | 
         return None
     right, wrong = is_right.argmax(), is_right.argmin()
     patterns = (
-        number_pattern(
+        _pattern(
             *(
                 points[np.argsort(points[:, right], kind="stable"), wrong]
                 for points in (answer.points, expected.points)
             )
         ),
-        number_pattern(given[:, wrong], wanted[:, wrong]),
+        _pattern(given[:, wrong], wanted[:, wrong]),
     )
     axis = f"the {('horizontal', 'vertical')[wrong]} axis"
     pattern = patterns[0] or patterns[1]
@@ -127,10 +134,14 @@ def _points_reason(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | 
 def _colours_reason(given: np.ndarray, wanted: np.ndarray) -> str | None:
     if len(given) != len(wanted):
         return f"colours {len(given):,} areas, but should colour {len(wanted):,}"
-    return number_pattern(given, wanted)
+    return _pattern(given, wanted)
 
 
-def _line_reason(answer: Plot, expected: Plot) -> str:
+def _pattern(given: np.ndarray, wanted: np.ndarray) -> str | None:
+    return number_pattern(given, wanted) or loose_pattern(given, wanted)
+
+
+def _line_reason(answer: Plot, expected: Plot) -> str | None:
     if not answer.curves:
         return "does not show the line asked for"
     if len(answer.curves) < len(expected.curves):
@@ -143,7 +154,38 @@ def _line_reason(answer: Plot, expected: Plot) -> str:
             given[np.argsort(given[:, 0])] / room, expected.curves[0] / room
         ):
             return "joins the right values in the wrong order. Sort them along the horizontal axis"
-    return "shows a line, but it does not run where the line asked for does"
+    curves = [curve / room for curve in answer.curves[:_MOST_CURVES] if len(curve) > 1]
+    absent = [
+        one / room for one in expected.curves if not any(_follows(given, one / room) for given in curves)
+    ]
+    for given, wanted in itertools.product(curves[:10], absent[:10]):
+        if how := _how_it_runs(given, wanted, room[1]):
+            return f"shows a line that {how}"
+    if len(absent) < len(expected.curves):
+        return f"has {len(expected.curves) - len(absent)} of the {len(expected.curves)} lines right"
+    return None
+
+
+def _how_it_runs(given: np.ndarray, wanted: np.ndarray, unit: float) -> str | None:
+    """Both are in units of the room that a curve has, of which `unit` is the height."""
+    given, wanted = (curve[np.argsort(curve[:, 0])] for curve in (given, wanted))
+    shared = wanted[(wanted[:, 0] >= given[0, 0] - 1) & (wanted[:, 0] <= given[-1, 0] + 1)]
+    if len(shared) < 2 or np.ptp(shared[:, 0]) < np.ptp(wanted[:, 0]) / 2:
+        return "covers another range of the horizontal axis than the one asked for"
+    ours, theirs = np.interp(shared[:, 0], *given.T), shared[:, 1]
+    if np.ptp(ours - theirs) < 0.1 and abs(np.mean(ours - theirs)) > 1:
+        side = "high" if ours[0] > theirs[0] else "low"
+        return f"has the right shape, but lies too {side}. Check the constant, and what is held fixed"
+    if _is_straight(given):
+        if not _is_straight(wanted):
+            return "is straight, where a curve is asked for"
+        return "has another slope than the one asked for. Check which values it is drawn through"
+    pattern = _pattern(ours * unit, theirs * unit)
+    return pattern and f"has other heights: what is plotted {pattern}"
+
+
+def _is_straight(curve: np.ndarray) -> bool:
+    return bool(np.abs(np.interp(curve[:, 0], *curve[[0, -1]].T) - curve[:, 1]).max() < 0.01)
 
 
 def _in_units_of(expected: Plot, answer: Plot) -> Plot:

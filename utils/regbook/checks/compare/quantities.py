@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from regbook.checks.answers import Answer, Model, Table, make_cells
+from regbook.checks.capture.tables import normal_label
 from regbook.checks.compare.patterns import agree
 from regbook.checks.compare.tolerance import have_digits
 
@@ -55,6 +56,19 @@ def other_quantity(answer: Table, known: dict[str, Answer]) -> str | None:
         for description, values in _quantities_of(name, other):
             if agree(numbers, np.ravel(values), 1e-6):
                 return f"is {description}, but the question asks for another quantity"
+    return None
+
+
+def position_for_label(answer: Table, expected: Table, known: dict[str, Answer]) -> str | None:
+    """As `argmin` gives where `idxmin` is needed."""
+    if answer.cells.size != 1 or expected.cells.size != 1:
+        return None
+    (position, word), (number, label) = answer.cells.item(), expected.cells.item()
+    for name, other in known.items():
+        labels = other.rows if isinstance(other, Table) and other.rows else ()
+        meant = [place for place, row in enumerate(labels) if row == (label or normal_label(number))]
+        if not word and meant == [position] and str(meant[0]) not in labels:  # Else it may be another label.
+            return f"is a position in `{name}`, where the label at that position is asked for"
     return None
 
 

@@ -1,5 +1,6 @@
 """Compare numbers, strings, vectors and tables, and say what is off without giving the answer."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from regbook.checks.answers import Table, form_of
 from regbook.checks.compare.alignment import arrangements, in_labels_of
 from regbook.checks.compare.labels import are_names, listed, say_something
-from regbook.checks.compare.patterns import agree, number_pattern
+from regbook.checks.compare.patterns import agree, loose_pattern, number_pattern
 from regbook.checks.compare.tolerance import ROUNDING_RULE, Tolerance, are_whole, is_rounded_too_far
 from regbook.checks.key import Demand
 
@@ -59,14 +60,35 @@ def table_reason(answer: Table, expected: Table, tolerance: Tolerance) -> str | 
         and (agree(given[1:], wanted[:-1]) or agree(given[:-1], wanted[1:]))
     ):
         return "has right values, but each stands one place away from where it belongs"
-    # One wrong column or row among right ones may have a pattern of its own.
+    return _of_wrong_part(cells, expected, tolerance, number_pattern)
+
+
+def loose_table_reason(answer: Table, expected: Table, tolerance: Tolerance) -> str | None:
+    """For an answer that has no `table_reason`."""
+    if expected.unordered:
+        given, wanted = (set(table.cells.ravel().tolist()) for table in (answer, expected))
+        if given < wanted:
+            return "holds nothing that is wrong, but is not complete"
+        return "holds all that it should, but also something that does not belong" if given > wanted else None
+    cells = next(arrangements(in_labels_of(expected, answer), expected, by_value=False))
+    if any(expected.cells["word"].flat) or expected.boolean:
+        return None
+    pattern = loose_pattern(cells["number"], expected.cells["number"])
+    return pattern or _of_wrong_part(cells, expected, tolerance, loose_pattern)
+
+
+def _of_wrong_part(
+    cells: np.ndarray, expected: Table, tolerance: Tolerance, pattern_in: Callable[..., str | None]
+) -> str | None:
+    """The wrong columns or rows among right ones may have a pattern of their own."""
     wrong = ~_same_cells(cells, expected.cells, replace(tolerance, rounded=True))
     for labels, axis in ((expected.columns, 1), (expected.rows, 0)):
         places = np.flatnonzero(wrong.any(axis=1 - axis))
-        if not (labels and are_names(labels) and len(places) == 1):
+        if not (labels and are_names(labels) and 0 < len(places) < len(labels)):
             continue
-        if pattern := number_pattern(given.take(places, axis), wanted.take(places, axis)):
-            return f"is wrong for `{labels[places[0]]}`, which {pattern}"
+        if pattern := pattern_in(*(table["number"].take(places, axis) for table in (cells, expected.cells))):
+            each = "which" if len(places) == 1 else "where it"
+            return f"is wrong for {listed(labels[place] for place in places)}, {each} {pattern}"
     return None
 
 

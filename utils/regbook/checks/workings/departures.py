@@ -16,8 +16,8 @@ def departure(names: Collection[str], cells: Sequence[str], solution: Workings) 
     """A sentence on the code that gave these names their values. The surest findings come first."""
     with contextlib.suppress(RecursionError, OverflowError):  # Code may be nested, or a number long, at will.
         route = _Route(names, [statement for cell in cells for statement in statements_in(cell)], solution)
-        findings = (route.data(), route.functions(), route.settings(), route.formula(), route.omissions())
-        return next(itertools.chain(*findings), None) if route.steps else None
+        kinds = (route.data, route.functions, route.settings, route.numbers, route.formula, route.omissions)
+        return next((finding for kind in kinds for finding in kind()), None) if route.steps else None
     return None
 
 
@@ -27,6 +27,8 @@ class _Route:
         self.provided = {*solution.inputs, *solution.rivals} - set(names)
         self.steps = leading_to(names, notebook, self.provided)
         self.reads, self.words = syntax.reads_in(self.steps), syntax.words_in(self.steps)
+        self.upstream = [*leading_to(self.reads, notebook), *self.steps]
+        self._upstream_words = syntax.words_in(self.upstream)
 
     def data(self) -> Iterator[str]:
         for name in self.solution.fixed:
@@ -80,37 +82,45 @@ class _Route:
         if fits_for_errors and is_robust == vocabulary.ROBUST.isdisjoint(solution.words):
             yield f"Its code uses {'robust' if is_robust else 'the default'} standard errors, {_ELSE}."
 
+    def numbers(self) -> Iterator[str]:
+        typed, stated = syntax.number_lists_in(self.steps), self.solution.number_lists
+        for given, wanted in itertools.product(typed, stated):
+            others = set(given) - set(wanted)
+            if len(given) == len(wanted) and len(others) == 1 and wanted not in typed:
+                yield f"Its code lists {others.pop():g}, where the question gives another number."
+
     def formula(self) -> Iterator[str]:
         given, wanted = syntax.formulas_in(self.steps), self.solution.formulas
         extra = [formula for formula in given if formula not in wanted]
         lacking = [formula for formula in wanted if formula not in given]
-        if not (len(given) == len(wanted) and len(extra) == len(lacking) == 1):
+        # A column of the student's own, or of the solution's own, may stand for anything.
+        if not (len(given) == len(wanted) and len(extra) == len(lacking) == 1) or self.solution.makes_columns:
             return
         (outcome, *predictors), (right_outcome, *right_predictors) = extra[0], lacking[0]
-        if outcome in right_predictors:
-            yield f"Its formula has `{outcome}` as the outcome, where it should be a predictor."
-        elif outcome != right_outcome and right_outcome in predictors:
-            return  # This fits another model, which the answer may well need.
-        if outcome == right_outcome and set(predictors) < set(right_predictors):
-            yield "Its formula lacks a predictor."
-        unwanted = sorted(set(extra[0]) - set(lacking[0]))
-        if unwanted and set(lacking[0]) < set(extra[0]):
-            yield f"Its formula should not include `{unwanted[0]}`."
-        # A column of the student's own, or of the solution's own, may be the right one under another name.
-        is_plain = not self.words & vocabulary.MAKE_COLUMNS and not self.solution.makes_columns
+        unwanted, absent = set(predictors) - set(right_predictors), set(right_predictors) - set(predictors)
         own = syntax.assigned_columns_in(self.notebook).union(*(item.binds for item in self.notebook))
-        if is_plain and unwanted and own.isdisjoint(unwanted) and "log" not in self.words:
-            yield f"Its formula has `{unwanted[0]}`, {_ELSE}."
+        is_plain = not self.words & {*vocabulary.MAKE_COLUMNS, "log"} and own.isdisjoint(unwanted)
+        if outcome in right_predictors and right_outcome in predictors:
+            yield f"Its formula has `{outcome}` as the outcome, where it should be a predictor."
+        elif outcome != right_outcome:
+            return  # This fits another model, which the answer may well need.
+        elif absent and not unwanted:
+            yield "Its formula lacks a predictor."
+        elif unwanted and not absent:
+            yield f"Its formula should not include `{min(unwanted)}`."
+        elif is_plain and len(unwanted) == len(absent) == 1:
+            yield f"Its formula has `{min(unwanted)}` in place of another predictor."
 
     def omissions(self) -> Iterator[str]:
-        upstream = [*leading_to(self.reads, self.notebook), *self.steps]
         fits = self.words & vocabulary.NEED_A_CONSTANT
         needs_constant = fits and vocabulary.FIT_A_CONSTANT.intersection(self.solution.words)
-        if needs_constant and not syntax.words_in(upstream) & vocabulary.GIVE_A_CONSTANT:
+        if needs_constant and not self._upstream_words & vocabulary.GIVE_A_CONSTANT:
             yield f"Its code calls `{min(fits)}`, which adds no constant by itself."
-        reads = syntax.reads_in(upstream)
-        if reads.isdisjoint(self.provided):  # A value that is typed in shows nothing of how it was found.
-            return
+        reads = syntax.reads_in(self.upstream)
+        if reads.isdisjoint(self.provided) and all(
+            one in self.steps or one.is_import for one in self.upstream
+        ):
+            return  # A value that is typed in shows nothing of how it was found.
         for name in sorted(set(self.solution.inputs) - reads):
             if name in self.solution.stated and not self._may_have_rebuilt(name):
                 yield f"Its code never uses `{name}`."
@@ -119,6 +129,8 @@ class _Route:
         return [statement for statement in self.notebook if name in statement.binds]
 
     def _may_have_rebuilt(self, name: str) -> bool:
-        """Whether the route reads what this input was made of."""
+        """Whether the route reads what this input was made of, and fits something if that is a model."""
+        if "fit" in syntax.words_in(self._binders(name)[:1]) and not self._upstream_words & vocabulary.FIT:
+            return False
         parents = syntax.reads_in(self._binders(name)[:1]) - syntax.imported_in(self.notebook)
         return bool(parents.difference(self.solution.rivals) & self.reads)

@@ -1,7 +1,7 @@
 """What a key keeps of the way in which a solution works."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from regbook.checks.code import Statement, leading_to
 from regbook.checks.workings import syntax, vocabulary
@@ -21,6 +21,7 @@ class Workings:
     items: dict[str, int]  # Which item it takes from what a function returns.
     formulas: list[list[str]]  # Each as its outcome, and then its other variables in order of the alphabet.
     makes_columns: bool = False
+    number_lists: list[list[float]] = field(default_factory=list)  # Those that the assignment's text gives.
 
 
 def solution_workings(
@@ -63,6 +64,11 @@ def solution_workings(
         settings=settings,
         items=syntax.items_in(route, names),
         formulas=syntax.formulas_in(route),
+        number_lists=[
+            numbers
+            for numbers in syntax.number_lists_in(route)
+            if len(numbers) > 2 and all(f"{number:g}" in mentioned for number in numbers)
+        ],
         makes_columns=bool(
             syntax.assigned_columns_in(route) or syntax.words_in(route) & vocabulary.MAKE_COLUMNS
         ),

@@ -65,6 +65,25 @@ def formulas_in(statements: Sequence[Statement]) -> list[list[str]]:
     return formulas
 
 
+def formula_texts_in(statements: Sequence[Statement]) -> list[str]:
+    return [
+        node.value
+        for node in _nodes(statements)
+        if isinstance(node, ast.Constant) and isinstance(node.value, str) and "~" in node.value
+    ]
+
+
+def number_lists_in(statements: Sequence[Statement]) -> list[list[float]]:
+    """The lists and tuples that hold nothing but numbers that are typed in."""
+    lists = [node.elts for node in _nodes(statements) if isinstance(node, ast.List | ast.Tuple)]
+    values = [[getattr(item, "value", None) for item in items] for items in lists]
+    return [
+        [float(number) for number in numbers]  # type: ignore[arg-type]
+        for numbers in values
+        if len(numbers) > 1 and all(type(number) in (int, float) for number in numbers)
+    ]
+
+
 def columns_in(statements: Sequence[Statement], table: str) -> set[str]:
     return {
         node.slice.value

@@ -61,8 +61,21 @@ SETTINGS = {
     "equal_var",
 }
 TAKE_ROWS = {"iloc", "sample", "query", "head"}
-MAKE_COLUMNS = {"assign", "rename", "DataFrame", "agg", "eval", "join", "merge", "concat", "get_dummies"}
+MAKE_COLUMNS = {
+    "assign",
+    "rename",
+    "DataFrame",
+    "agg",
+    "eval",
+    "join",
+    "merge",
+    "concat",
+    "get_dummies",
+    "add_prefix",
+    "add_suffix",
+}
 ROBUST = {"cov_type", "get_robustcov_results", "HC0_se", "HC1_se", "HC2_se", "HC3_se", "cov_cluster", "gee"}
+FIT = {"fit", "lstsq", "polyfit", "linregress", "solve", "inv", "pinv", "cov", "corr", "minimize"}
 USE_ERRORS = {"bse", "tvalues", "pvalues", "conf_int"}
 FIT_A_CONSTANT = {"add_constant", "LinearRegression", "LogisticRegression", "ols", "logit", "glm", "wls"}
 NEED_A_CONSTANT = {"OLS", "WLS", "GLS", "GLM", "Logit", "Probit", "QuantReg"}

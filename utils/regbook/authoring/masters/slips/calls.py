@@ -1,0 +1,121 @@
+"""The slips that can be made in one call: a step left out or misplaced, another setting, another method."""
+
+import ast
+from collections.abc import Iterator
+
+from regbook.authoring.masters.slips.wording import SIGNS, STEPS, Mutation, bracketed
+
+_NUMPY = "__import__('numpy')"
+_TOTALS = {"mean": "averaging", "sum": "summing", "median": "taking the median"}
+_OF_EACH_VALUE = {
+    "exp": "the exponential",
+    "log": "the logarithm",
+    "sqrt": "the root",
+    "abs": "the absolute value",
+}
+_ROBUST = [
+    ("cov_type", kind, f"the standard errors are of the kind {kind}") for kind in ("HC1", "HC3", "HC0", "HC2")
+]
+_DIVISORS = [("ddof", ddof, "a variance has another divisor. Check `ddof`") for ddof in (0, 1)]
+_SIDES = [("alternative", side, "a test is one-sided, or has the other side") for side in ("greater", "less")]
+_LEVELS = [("alpha", alpha, "an interval has another level") for alpha in (0.1, 0.05, 0.01, 0.025, 0.95)]
+# For each function: a keyword, a value that it may be given in error, and the words for that.
+_SETTINGS: dict[str, list[tuple[str, object, str]]] = {
+    **dict.fromkeys(["var", "std", "cov"], _DIVISORS),
+    **dict.fromkeys(["conf_int", "summary_frame"], _LEVELS),
+    "fit": _ROBUST,
+    "corr": [("method", "spearman", "a correlation is one of ranks")],
+    "ttest_ind": [("equal_var", False, "the variances are not pooled"), *_SIDES],
+    "ttest_1samp": _SIDES,
+    "chi2_contingency": [("correction", False, "the correction for continuity is left out")],
+    "get_margeff": [("at", "mean", "the effect is taken at the mean, not averaged over the rows")],
+    "crosstab": [
+        ("normalize", way, "shares are taken of another total") for way in ("index", "columns", "all")
+    ],
+    "predict": [("which", "linear", "predictions stay on the scale of the linear predictor")],
+    "cross_val_score": [("scoring", "neg_mean_squared_error", "the score is a squared error")],
+}
+
+
+def slips_in_call(call: ast.Call) -> Iterator[Mutation]:
+    name, operand = _name_and_operand(call)
+    if name in STEPS:
+        kept = (*call.args[:1], getattr(call.func, "value", None))
+        yield from ((bracketed(node), STEPS[name]) for node in kept if node)
+    if operand:
+        yield from _of_order(name, operand)
+    yield from _of_method(name, call)
+    yield from _of_settings(name, call)
+    if len(call.args) > 1:
+        exchanged = [*call.args[:-2], call.args[-1], call.args[-2]]
+        yield (
+            bracketed(ast.Call(call.func, exchanged, call.keywords)),
+            f"two arguments of `{name}` are exchanged",
+        )
+
+
+def _name_and_operand(call: ast.Call) -> tuple[str, ast.expr | None]:
+    """The same for `np.mean(x)` and `x.mean()`."""
+    name = getattr(call.func, "attr", getattr(call.func, "id", ""))
+    return name, call.args[0] if call.args else getattr(call.func, "value", None)
+
+
+def _of_order(name: str, operand: ast.expr) -> Iterator[Mutation]:
+    """Two steps in the wrong order."""
+    function = f"{_NUMPY}.{name}"
+    match operand:
+        case ast.Call():
+            inner, values = _name_and_operand(operand)
+            code = f"{_NUMPY}.{inner}({function}({bracketed(values)}))" if values else ""
+            if name in _TOTALS and inner in _OF_EACH_VALUE:
+                yield code, f"{_OF_EACH_VALUE[inner]} is taken after {_TOTALS[name]}, not before"
+            if name in _OF_EACH_VALUE and inner in _TOTALS:
+                yield code, f"{_OF_EACH_VALUE[name]} is taken before {_TOTALS[inner]}, not after"
+        case ast.BinOp(base, ast.Pow(), ast.Constant(2)) if name in _TOTALS:
+            values = bracketed(base)
+            yield f"{function}({values}) ** 2", f"the square is taken after {_TOTALS[name]}, not before"
+            centred = f"{function}(({values} - {_NUMPY}.mean({values})) ** 2)"
+            yield centred, "values are centred before they are squared, as in a variance"
+        case ast.BinOp(left, operator, right) if (
+            name in (*_OF_EACH_VALUE, *_TOTALS) and type(operator) in SIGNS
+        ):
+            first, sign, second = bracketed(left), SIGNS[type(operator)], bracketed(right)
+            if name == "sqrt" and sign == "+":
+                code = f"{function}({first}) + {function}({second})"
+                yield code, "standard deviations are added, where it is variances that add"
+            for code in ("{f}({a}) {sign} {b}", "{a} {sign} {f}({b})", "{f}({a}) {sign} {f}({b})"):
+                yield (
+                    code.format(f=function, a=first, b=second, sign=sign),
+                    f"`{name}` is applied at the wrong step",
+                )
+
+
+def _of_method(name: str, call: ast.Call) -> Iterator[Mutation]:
+    match call:
+        case ast.Call(ast.Attribute(ast.Attribute(module, "t"), "ppf" | "cdf" | "sf" | "isf"), [value, *_]):
+            code = f"{bracketed(module)}.norm.{name}({bracketed(value)})"
+            yield code, "the normal distribution stands in place of t"
+        case ast.Call(_, [matrix]) if name == "inv":
+            yield f"1 / {bracketed(matrix)}", "a matrix is inverted entry by entry"
+        case ast.Call(ast.Attribute(values, "dropna" | "fillna")):
+            yield f"{bracketed(values)}.fillna(0)", "missing values are counted as 0"
+            yield f"{bracketed(values)}.dropna()", "each row with a gap in any column is dropped"
+        case ast.Call(ast.Attribute(ast.Call(ast.Attribute(values, "groupby")), "diff" | "shift" | "cumsum")):
+            yield f"{bracketed(values)}.{name}()", f"`{name}` runs on from one group into the next"
+
+
+def _of_settings(name: str, call: ast.Call) -> Iterator[Mutation]:
+    def with_setting(keyword: str | None, *value: object) -> str:
+        others = [other for other in call.keywords if other.arg != keyword]
+        added = [ast.keyword(keyword, ast.Constant(one)) for one in value]  # type: ignore[arg-type]
+        return bracketed(ast.Call(call.func, call.args, [*others, *added]))
+
+    for given in call.keywords:
+        description = f"`{name}` is called with another `{given.arg}` than is needed"
+        if given.arg == "cov_type":
+            yield bracketed(ast.Call(call.func, call.args, [])), "the standard errors are the default ones"
+        yield with_setting(given.arg), description
+        if isinstance(value := getattr(given.value, "value", None), int) and value in (0, 1):
+            yield with_setting(given.arg, type(value)(not value)), description
+    for keyword, other, description in _SETTINGS.get(name, ()):
+        yield with_setting(keyword, other), description

@@ -1,0 +1,150 @@
+"""Try the slips of one question's solution, the cheapest first, for as long as its budget lasts."""
+
+import ast
+import contextlib
+import copy
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from regbook.authoring.masters.slips.budget import calls_made_by
+from regbook.authoring.masters.slips.mutations import mutations_of
+from regbook.authoring.masters.slips.rivals import Rivals
+from regbook.checks.capture import evaluate, notebook_names
+from regbook.checks.code import Statement, leading_to, statements_in
+from regbook.checks.compare.tolerance import are_whole
+from regbook.checks.slips import signature
+from regbook.checks.workings import syntax
+
+Namespace = dict[str, Any]
+Values = dict[str, np.ndarray]
+
+_BUDGET = 1_200_000  # Calls. A fit from a formula makes about 15,000.
+_COSTLIEST = _BUDGET / 8
+_RUNAWAY_SECONDS = 3
+_MOST_SLIPS = 250
+
+
+class Trial:
+    def __init__(self, namespace: Namespace, cells: list[str], checks: list[str], known: set[str]) -> None:
+        self.namespace = namespace
+        self.right = _values(checks, namespace)
+        names = {name for check in self.right for name in notebook_names(check)}
+        route = [item for item in leading_to(names, statements_in(cells[-1])) if not item.is_import]
+        self.route = [part for statement in route for part in self._with_fits_named(statement)]
+        notebook = [statement for cell in cells for statement in statements_in(cell)]
+        self.rivals = Rivals(namespace, notebook, self.route, known, set(self.right))
+
+    def slips(self) -> list[tuple[str, list[float], str]]:
+        """Each as the check, the signature of its value, and what was done."""
+        found: dict[tuple[str, tuple[float, ...]], str] = {}
+        for values, description in (*self._row_counts(), *self._outcomes()):
+            for check, value in values.items():
+                right = self.right[check]
+                # Many a slip leaves a column of zeros, so that tells nothing of which it was.
+                is_telling = value.size == right.size and np.count_nonzero(value) >= np.count_nonzero(right)
+                if is_telling and not np.allclose(signature(value), signature(right), 1e-5, 0):
+                    found.setdefault((check, tuple(signature(value))), description)
+        return [(check, list(numbers), words) for (check, numbers), words in found.items()][:_MOST_SLIPS]
+
+    def _row_counts(self) -> Iterator[tuple[Values, str]]:
+        """Many a slip makes a condition true of every row, and the count cannot tell which it was."""
+        counts = [check for check, value in self.right.items() if value.size == 1 and are_whole(value)]
+        for name in sorted(syntax.reads_in(self.route)):
+            rows = self.namespace.get(name)
+            if isinstance(rows, np.ndarray | pd.Series | pd.DataFrame) and rows.ndim:
+                yield dict.fromkeys(counts, np.array(float(len(rows)))), "every row is counted"
+
+    def _outcomes(self) -> Iterator[tuple[Values, str]]:
+        budget, deadline = float(_BUDGET), time.process_time() + _RUNAWAY_SECONDS
+        for cost, chain, sources, description in sorted(self._candidates(), key=lambda item: item[0]):
+            if cost > budget or time.process_time() > deadline:
+                return
+            values = self._run_counted(chain, sources)[0] if _has_loop(chain) else self._run(chain, sources)
+            budget -= cost if values else cost / 4  # What fails mostly does so at once.
+            yield values, description
+
+    def _candidates(self) -> Iterator[tuple[float, Sequence[Statement], list[str], str]]:
+        """Each as its cost, the statements that must run again, their code with the slip, and its words."""
+        for position in reversed(range(len(self.route))):
+            chain = self._chain_from(position)
+            rest = _sources(chain[1:])
+            if (cost := self._cost(chain)) < np.inf:
+                for mutant, description in mutations_of(chain[0].node, self.rivals):
+                    yield cost, chain, [mutant, *rest], description
+        if self.route and (cost := self._cost(self.route)) < np.inf:
+            for sources, description in self.rivals.throughout(_sources(self.route)):
+                yield cost, self.route, sources, description
+
+    def _chain_from(self, position: int) -> list[Statement]:
+        """A statement, and those below it that it has an effect on."""
+        chain: list[Statement] = []
+        changed: set[str] = set()
+        for statement in self.route[position:]:
+            if not chain or statement.reads & changed:
+                chain.append(statement)
+                changed |= statement.binds | statement.sets_items_of | statement.calls_methods_of
+        return chain
+
+    def _cost(self, chain: Sequence[Statement]) -> float:
+        """Infinite if it cannot be run again with the same result, as when it draws random numbers."""
+        values, cost = self._run_counted(chain, _sources(chain))
+        is_right = all(np.array_equal(values.get(check, []), right) for check, right in self.right.items())
+        return cost if is_right else np.inf
+
+    def _run_counted(self, chain: Sequence[Statement], sources: list[str]) -> tuple[Values, float]:
+        values: Values = {}
+        return values, calls_made_by(lambda: values.update(self._run(chain, sources)), _COSTLIEST)
+
+    def _run(self, chain: Sequence[Statement], sources: list[str]) -> Values:
+        namespace = dict(self.namespace)
+        try:
+            for statement, source in zip(chain, sources, strict=True):
+                in_place = (
+                    statement.sets_items_of | statement.calls_methods_of | statement.binds & statement.reads
+                )
+                namespace |= {name: copy.copy(namespace[name]) for name in in_place & namespace.keys()}
+                exec(source, namespace)
+        except Exception:  # Many a slip gives no value at all.
+            return {}
+        return _values(list(self.right), namespace)
+
+    def _with_fits_named(self, statement: Statement) -> Sequence[Statement]:
+        """`a = f().fit().b` as `m = f().fit()` and `a = m.b`, so that a slip in the latter costs no fit."""
+        if not isinstance(statement.node, ast.Assign):
+            return [statement]
+        source, named = ast.unparse(statement.node), ""
+        for function, call in syntax.calls_in([statement]):
+            fit, name = ast.unparse(call), f"_fit_{len(self.namespace)}"
+            if function == "fit" and call is not statement.node.value and fit in source:
+                if any(isinstance(node, ast.comprehension | ast.Lambda) for node in ast.walk(statement.node)):
+                    break
+                with contextlib.suppress(Exception):  # What it reads has had another value since.
+                    self.namespace[name] = eval(fit, self.namespace)
+                    source, named = source.replace(fit, name), f"{named}{name} = {fit}\n"
+        return statements_in(named + source)
+
+
+def _has_loop(statements: Sequence[Statement]) -> bool:
+    """A slip can make a loop all but endless."""
+    loops = ast.For | ast.While | ast.comprehension
+    return any(isinstance(node, loops) for statement in statements for node in ast.walk(statement.node))
+
+
+def _sources(statements: Sequence[Statement]) -> list[str]:
+    return [ast.unparse(statement.node) for statement in statements]
+
+
+def _values(checks: list[str], namespace: Namespace) -> Values:
+    """Those that are finite numbers."""
+    values = {}
+    for check in checks:
+        with contextlib.suppress(Exception):
+            value = evaluate(check, namespace)
+            numbers = np.array(list(value.values()) if isinstance(value, Mapping) else value, dtype=float)
+            if numbers.size and np.isfinite(numbers).all():
+                values[check] = numbers
+    return values

@@ -1,0 +1,98 @@
+"""Words for slips. They say what kind of thing went wrong, and do not give the cure."""
+
+import ast
+from collections.abc import Iterator
+
+# Source code, and the rest of the sentence "This matches what the solution gives when ...".
+Mutation = tuple[str, str]
+
+ON_BOUNDARY = "values that lie exactly on a boundary are put on its other side"
+SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "**"}
+# What it means to leave out a call.
+STEPS = {
+    "sqrt": "a square root is left out",
+    "log": "a logarithm is left out",
+    "exp": "a value is left on the log scale",
+    "expit": "log-odds are used as if they were a probability",
+    "abs": "an absolute value is left out",
+    "inv": "a matrix is not inverted",
+    "ceil": "a value is not rounded up",
+    "cumsum": "values are not accumulated",
+    "sort": "values are not sorted",
+    "sort_values": "values are not sorted",
+    "add_constant": "a model has no constant",
+    "query": "rows are kept that should be left out",
+}
+_MEANINGS = {
+    "mean": "a mean",
+    "median": "a median",
+    "sum": "a sum",
+    "var": "a variance",
+    "std": "a standard deviation",
+    "cov": "a covariance",
+    "corr": "a correlation",
+    "min": "a minimum",
+    "max": "a maximum",
+    "cdf": "the lower tail",
+    "sf": "the upper tail",
+    "pdf": "the density",
+    "log10": "the logarithm to base 10",
+    "log2": "the logarithm to base 2",
+    "log1p": "the logarithm of 1 plus a value",
+    "ols": "a linear model",
+    "logit": "a logit",
+    "probit": "a probit",
+    "sem": "a standard error",
+    "ssr": "the residual sum of squares",
+    "ess": "the explained sum of squares",
+    "centered_tss": "the total sum of squares",
+    "mse_resid": "the residual variance",
+    "floor": "rounding down",
+    "params": "a coefficient",
+    "bse": "a standard error",
+    "tvalues": "a test statistic",
+    "pvalues": "a p-value",
+    "resid": "a residual",
+    "fittedvalues": "a fitted value",
+    "nobs": "the number of rows",
+}
+_CONFUSED = [
+    words.split()
+    for words in (
+        "mean sum median",
+        "var std sem",
+        "cov corr",
+        "min max",
+        "argmin argmax",
+        "idxmin idxmax",
+        "any all",
+        "isna notna",
+        "cdf sf pdf",
+        "ppf isf",
+        "log log10 log2 log1p",
+        "ceil floor",
+        "params bse tvalues pvalues",
+        "resid fittedvalues",
+        "df_resid nobs df_model",
+        "rsquared rsquared_adj",
+        "ssr ess centered_tss mse_resid",
+        "llf llnull",
+        "aic bic",
+        "ols logit probit",
+        "deviance pearson_chi2 null_deviance",
+        "resid_pearson resid_deviance resid_response",
+        "resid_studentized_internal resid_studentized_external",
+        "slope intercept rvalue stderr",
+        "statistic pvalue",
+        "fvalue f_pvalue",
+    )
+]
+
+
+def confused_with(word: str) -> Iterator[Mutation]:
+    for other in (other for group in _CONFUSED if word in group for other in group if other != word):
+        yield other, f"{_MEANINGS.get(other, f'`{other}`')} stands where something else is needed"
+
+
+def bracketed(node: ast.expr) -> str:
+    return f"({ast.unparse(node)})"

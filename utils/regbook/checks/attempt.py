@@ -8,6 +8,7 @@ from regbook.checks.capture import capture_expressions, notebook_names
 from regbook.checks.code import free_names, leading_to, statements_in
 from regbook.checks.judge import Outcome, Verdict, judge
 from regbook.checks.key import Key, Question
+from regbook.checks.workings.repair import repair_for
 
 Namespace = dict[str, Any]
 ACCEPTED = (Outcome.CORRECT, Outcome.RECEIVED)
@@ -20,8 +21,13 @@ class Attempt:
 
     def check(self, question: Question, namespace: Namespace) -> Verdict:
         verdict = self.checked[question.id] = _verdict(question, namespace, with_code=True)
-        if verdict.outcome in ACCEPTED or not (pointer := self._pointer(question, verdict, namespace)):
+        if verdict.outcome in ACCEPTED:
             return verdict
+        if not (pointer := self._pointer(question, verdict, namespace)):
+            repair = None if verdict.explained else repair_for(question, namespace)
+            return (
+                replace(verdict, message=f"{verdict.message} {repair}", explained=True) if repair else verdict
+            )
         # A reason of its own comes first, since the earlier slip may not be the cause.
         sentences = [verdict.message, pointer] if verdict.explained else [pointer, verdict.message]
         return replace(verdict, message=" ".join(sentences), explained=True)

@@ -1,5 +1,6 @@
 """Tell a student what is off in an answer that no named mistake explains."""
 
+import re
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
@@ -18,6 +19,7 @@ from regbook.checks.slips import slip_behind
 from regbook.checks.workings.departures import departure
 
 _MOST_SENTENCES = 4
+_INTERVAL = re.compile(r"interval|\b(ci|limits?|bounds?|range|lower|low)\b", re.IGNORECASE)
 
 
 def explain(
@@ -26,6 +28,8 @@ def explain(
     wrong: Sequence[str],
     doubts: Mapping[str, str] | None = None,
     cells: Sequence[str] = (),
+    *,
+    names_right_ones: bool = True,
 ) -> tuple[str, bool]:
     """The message, and whether it says more than that the answer is wrong."""
     sentences, explained = [], False
@@ -34,7 +38,7 @@ def explain(
         if doubts and name in doubts:
             found: str | None = f"`{name}` {doubts[name]}."
         else:
-            found = _from_value(question, name, answers[name]) or _as_limits(question, name, answers)
+            found = _from_value(question, name, answers)
         if found is None:
             sentences.append(
                 f"`{name}` {symptom(answers[name], question.answers[name], tolerance_of(question))}."
@@ -48,8 +52,9 @@ def explain(
         said = finding if found else None
         explained |= found is not None
     attempted = any(not isinstance(answers[name], Missing) for name in question.parts)
-    right = [f"`{name}`" for name in question.checks if name not in wrong]
-    if right and attempted and not question.hidden:
+    faulted = {used for name in wrong if name in question.requirements for used in notebook_names(name)}
+    right = [f"`{name}`" for name in question.checks if name not in {*wrong, *faulted}]
+    if names_right_ones and right and attempted and not question.hidden:
         sentences.append(f"{', '.join(right)} {'is' if len(right) == 1 else 'are'} right.")
     return " ".join(dict.fromkeys(sentences)), explained
 
@@ -68,7 +73,8 @@ def _words_of(table: Table) -> set[str]:
     return set(map(without_article, table.cells["word"].flat))
 
 
-def _from_value(question: Question, name: str, answer: Answer) -> str | None:
+def _from_value(question: Question, name: str, answers: Answers) -> str | None:
+    answer = answers[name]
     if name in question.requirements:
         sentence = question.requirements[name].rstrip(".")
         if sentence[1:2].islower() or sentence[1:2] == " ":
@@ -88,18 +94,31 @@ def _from_value(question: Question, name: str, answer: Answer) -> str | None:
             other_quantity(answer, known)
             or position_for_label(answer, expected, known)
             or slip_behind(answer.cells["number"], question.slips.get(name, ()))
-            or loose_table_reason(answer, expected, tolerance)
         )
+        if not why and (of_limits := _as_limits(question, name, answers)):
+            return of_limits
+        why = why or loose_table_reason(answer, expected, tolerance)
     return why and f"`{name}` {why}."
 
 
 def _as_limits(question: Question, name: str, answers: Answers) -> str | None:
-    """Two checked numbers in a row may be the ends of an interval."""
-    for pair in (pair for pair in pairwise(question.checks) if name in pair):
-        tables = [source[end] for source in (answers, question.answers) for end in pair]
-        numbers = [
-            one.cells["number"].item() for one in tables if isinstance(one, Table) and one.cells.size == 1
-        ]
-        if len(numbers) == 4 and (pattern := interval_pattern(np.array(numbers[:2]), np.array(numbers[2:]))):
-            return f"The interval from `{pair[0]}` to `{pair[1]}` {pattern}."
+    """The ends of an interval may be one value, or two in a row."""
+    if not _INTERVAL.search(" ".join([question.title, *question.checks]).replace("_", " ")):
+        return None
+    for names in ((name,), *(pair for pair in pairwise(question.checks) if name in pair)):
+        given, wanted = (
+            _numbers_in([source[one] for one in names]) for source in (answers, question.answers)
+        )
+        if len(given) == len(wanted) == 2 and (pattern := interval_pattern(given, wanted)):
+            return (
+                f"`{name}` {pattern}."
+                if len(names) == 1
+                else f"The interval from `{names[0]}` to `{names[1]}` {pattern}."
+            )
     return None
+
+
+def _numbers_in(answers: Sequence[Answer]) -> np.ndarray:
+    return np.array(
+        [number for one in answers if isinstance(one, Table) for number in one.cells["number"].flat]
+    )

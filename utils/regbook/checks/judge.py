@@ -44,9 +44,11 @@ def judge(question: Question, answers: Answers, cells: Sequence[str] = ()) -> Ve
     wrong = [name for name in differing if not _is_equivalent(question, name, answers)]
     if mistake := _mistake_behind(question, answers, differing, wrong):
         wrong = [name for name in differing if name in wrong or name in mistake.answers]
-        return Verdict(
-            Outcome.MISTAKE, mistake.message, mistake, max(mistake.credit, _credit(question, wrong))
-        )
+        # What looks like the mistake may only follow from a wrong value before it.
+        earlier = list(takewhile(lambda name: name not in mistake.answers, wrong))
+        message, explained = explain(question, answers, earlier, names_right_ones=False)
+        credit = max(mistake.credit, _credit(question, wrong))
+        return Verdict(Outcome.MISTAKE, message if explained else mistake.message, mistake, credit)
     if not wrong:
         return _accepted(question, answers)
 

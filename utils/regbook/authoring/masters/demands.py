@@ -5,13 +5,14 @@ import re
 from regbook.checks.answers import Model
 from regbook.checks.key import Answers, Demand
 
+_ROWS, _COLUMNS = r"\b(rows?|index|indexed)\b", r"\bcolumns?\b"
 _STATED_BY = {
     Demand.ERRORS: r"standard errors",
     Demand.LABELS: r"\b(labell?ed|indexed|keys)\b",
     Demand.ORDER: r"\bin (that|this|the) order\b",
     Demand.CODING: r"\bnot cent(re|er)|\buncent(re|er)|\bwithout cent(r|er)|\bas they are\b",
     Demand.SEED: r"\brandom_state\b",
-    Demand.DIRECTION: r"\b(horizontal|vertical) bar",
+    Demand.DIRECTION: rf"\b(horizontal|vertical) bar|{_ROWS}[^.]*{_COLUMNS}|{_COLUMNS}[^.]*{_ROWS}",
 }
 _LIBRARIES = {"statsmodels": r"statsmodels|`smf?\.", "scikit-learn": r"scikit-learn|sklearn"}
 _FREE_CHOICE = r"\b(either|any) library\b|\bmay use\b"

@@ -11,8 +11,9 @@ from regbook.checks.answers import Answer, Model, Plot, Table, make_cells
 from regbook.checks.capture import notebook_names
 from regbook.checks.code import statements_in
 from regbook.checks.compare.labels import say_something
+from regbook.checks.compare.tolerance import tolerance_of
 from regbook.checks.judge import Outcome, judge
-from regbook.checks.key import Key, Question
+from regbook.checks.key import DEFAULT_TOLERANCE, Key, Question
 
 _OFF = 1.02
 _TIGHTEN = "Lower `tolerance` or `absolute`."
@@ -27,8 +28,22 @@ def loose_checks(master: Master, key: Key) -> Iterator[tuple[int, str]]:
             for fault, cure, wrong in _wrong_versions(question.answers[name]):
                 if judge(question, {**question.answers, name: wrong}).outcome is Outcome.CORRECT:
                     yield cell.line, f"`{name}` passes {fault}. {cure}"
+            for slip in _slips_that_pass(question, name)[:1]:
+                yield cell.line, f"`{name}` also passes when {slip}. {_TIGHTEN}"
         for name in _unchecked(question, master.prompt_of(question.id), cell.cell.source):
             yield cell.line, f"the prompt asks for `{name}`, but nothing checks it. Add it to `check`."
+
+
+def _slips_that_pass(question: Question, name: str) -> list[str]:
+    """With many rows, a wrong divisor is within the default tolerance."""
+    answer = question.answers[name]
+    if not isinstance(answer, Table) or answer.cells.size != 1 or question.tolerance > DEFAULT_TOLERANCE:
+        return []
+    return [
+        slip.description
+        for slip in question.slips.get(name, ())
+        if tolerance_of(question).close(np.array(slip.signature), answer.cells["number"][0]).all()
+    ]
 
 
 def _unchecked(question: Question, prompt: str, solution: str) -> list[str]:
@@ -79,4 +94,8 @@ def _wrong_versions(answer: Answer) -> Iterator[tuple[str, str, Answer]]:
             yield "with other values", _TIGHTEN, off_plot
             if len(points) > 30:
                 cloud = np.concatenate([points, points + np.ptp(points, axis=0) / 7])
-                yield "with a second cloud of points", _TIGHTEN, replace(answer, points=cloud, panel_sizes=())
+                yield (
+                    "with a second cloud of points",
+                    _TIGHTEN,
+                    replace(answer, points=cloud, panel_sizes=(), layer_sizes=()),
+                )

@@ -168,6 +168,7 @@ _FORMAT: dict[str, tuple[Any, dict[str, Reader]]] = {
             "guides": _many(_points),
             "colours": _many(_vector),
             "panel_sizes": _many(_count),
+            "layer_sizes": _many(_count),
             "out_of_view": _count,
             "bar_labels": _texts,
             "axis_labels": _texts,

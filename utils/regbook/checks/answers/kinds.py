@@ -91,6 +91,7 @@ class Plot:
     guides: tuple[np.ndarray, ...] = ()  # Reference lines: they can match a curve, but are never required.
     colours: tuple[np.ndarray, ...] = ()
     panel_sizes: tuple[int, ...] = ()  # How many of the points each panel holds.
+    layer_sizes: tuple[int, ...] = ()  # And how many each call drew.
     out_of_view: int = 0  # How many of them lie beyond the limits of their axes.
     bar_labels: tuple[str, ...] = ()
     axis_labels: tuple[str, ...] = ()

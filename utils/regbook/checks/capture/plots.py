@@ -45,6 +45,7 @@ def capture_plot(value: Any) -> Plot | Missing | Unreadable | None:
         guides=tuple(drawn["guides"]),
         colours=tuple(drawn["colours"]),
         panel_sizes=tuple(panel_sizes),
+        layer_sizes=tuple(map(len, drawn["points"])),
         out_of_view=out_of_view,
         bar_labels=tuple(label for axes in panels for label in _bar_labels(axes)),
         axis_labels=(panels[0].get_xlabel(), panels[0].get_ylabel()),

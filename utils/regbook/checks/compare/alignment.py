@@ -14,7 +14,7 @@ _MOST_LABELS_MATCHED_BY_VALUE = 300
 
 def in_labels_of(expected: Table, answer: Table) -> Table:
     """The answer the same way up as the expected table, with its labels spelt as there."""
-    if _labels_say_transposed(answer, expected):
+    if labels_say_transposed(answer, expected):
         answer = replace(answer, cells=answer.cells.T, rows=answer.columns, columns=answer.rows)
     height, width = expected.cells.shape
     if answer.cells.shape == (height, width + 1) and expected.rows:
@@ -61,7 +61,7 @@ def arrangements(answer: Table, expected: Table, *, by_value: bool) -> Iterator[
         yield cells[:, :width]
 
 
-def _labels_say_transposed(answer: Table, expected: Table) -> bool:
+def labels_say_transposed(answer: Table, expected: Table) -> bool:
     def shared(first: Labels, second: Labels) -> int:
         return len(set(first or ()) & set(second or ())) if are_names(first) and are_names(second) else 0
 

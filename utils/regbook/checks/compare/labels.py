@@ -49,7 +49,7 @@ def without_article(word: str) -> str:
 
 
 def listed(names: Iterable[str]) -> str:
-    quoted = [f"`{name[:60].replace('`', '')}`" for name in names]
+    quoted = ["the constant" if name == "const" else f"`{name[:60].replace('`', '')}`" for name in names]
     return ", ".join(quoted[:4]) + (f" and {len(quoted) - 4:,} more" if len(quoted) > 4 else "")
 
 

@@ -75,13 +75,15 @@ def number_pattern(given: np.ndarray, expected: np.ndarray) -> str | None:
         return "is a count, where a share is asked for"
     if given.size == 1 and are_whole(expected) and expected.item() > 20 and abs(given - expected).item() == 1:
         return "is very nearly right. Check where your counting starts and ends"
-    return interval_pattern(given.ravel(), expected.ravel()) if given.size == 2 else None
+    return None
 
 
 def loose_pattern(given: np.ndarray, expected: np.ndarray) -> str | None:
     """What many a cause can lead to. It is said only when nothing more exact can be."""
     if not given.size or agree(given, expected):
         return None
+    if given.size > 4 and np.array_equal(given.ravel(), np.arange(given.size)):
+        return "holds the positions 0, 1, 2 and so on, in place of values"
     if ((expected > 0) & (expected < 1)).all() and expected.size > 20 and set(given.flat) == {0, 1}:
         return "holds only 0 and 1, as predicted classes do, where values between them are asked for"
     return _counts(given, expected) or _line(given, expected) if given.size > 1 else None

@@ -24,6 +24,7 @@ _UNITS = {r"million": 1e6, r"thousand|\b1,?000|'000|\$ ?k\b|\bk\$": 1e3}
 class _Fault(Enum):
     POINTS = auto()
     EXTRA_POINTS = auto()
+    STRAY_POINTS = auto()
     LIMITS = auto()
     BARS = auto()
     BAR_LABELS = auto()
@@ -46,6 +47,9 @@ def plot_reason(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | Non
         case _Fault.EXTRA_POINTS:
             extra = _count_extra_points(answer, expected, tolerance)
             return f"shows the points asked for, and {extra:,} others. Draw it on new axes, without them"
+        case _Fault.STRAY_POINTS:
+            strays = _count_strays(answer, expected, tolerance)
+            return f"shows the points asked for, and {strays:,} from rows that should be left out"
         case _Fault.LIMITS:
             return "has the right points, but the limits of its axes hide many of them"
         case _Fault.BARS if len(answer.bars) != len(expected.bars):
@@ -75,6 +79,8 @@ def _first_fault(answer: Plot, expected: Plot, tolerance: Tolerance) -> _Fault |
         has_more = len(answer.points) > len(expected.points) + allowed
         if has_more and _count_extra_points(answer, expected, tolerance) > allowed:
             return _Fault.EXTRA_POINTS
+        if _count_strays(answer, expected, tolerance):
+            return _Fault.STRAY_POINTS
         if answer.out_of_view > expected.out_of_view + 0.1 * len(expected.points):
             return _Fault.LIMITS
     if not _has_values(answer.bars, expected.bars, tolerance):
@@ -126,6 +132,10 @@ def _points_reason(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | 
         ),
         _pattern(given[:, wrong], wanted[:, wrong]),
     )
+    if len(given) > 3 and np.ptp(np.diff(given[:, wrong])) < 1e-9 * np.ptp(given[:, wrong]) < np.ptp(
+        np.diff(wanted[:, wrong])
+    ):
+        patterns = (patterns[0], "is evenly spaced, as positions or the middles of bins are")
     axis = f"the {('horizontal', 'vertical')[wrong]} axis"
     pattern = patterns[0] or patterns[1]
     return f"has the wrong values on {axis}" + (f": what is plotted there {pattern}" if pattern else "")
@@ -154,6 +164,10 @@ def _line_reason(answer: Plot, expected: Plot) -> str | None:
             given[np.argsort(given[:, 0])] / room, expected.curves[0] / room
         ):
             return "joins the right values in the wrong order. Sort them along the horizontal axis"
+    if any(
+        np.array_equal(curve[:, 0], np.arange(len(curve))) for curve in answer.curves[:1]
+    ) and not np.array_equal(answer.curves[0][:, 0], expected.curves[0][:, 0]):
+        return "plots its values against their positions 0, 1, 2 and so on. Give the horizontal values too"
     curves = [curve / room for curve in answer.curves[:_MOST_CURVES] if len(curve) > 1]
     absent = [
         one / room for one in expected.curves if not any(_follows(given, one / room) for given in curves)
@@ -225,6 +239,15 @@ def _count_extra_points(answer: Plot, expected: Plot, tolerance: Tolerance) -> i
     is_asked_for = _are_among(answer.points, expected.points, expected, tolerance)
     panels = np.split(is_asked_for, np.cumsum(answer.panel_sizes[:-1], dtype=int))
     return int(np.sum(~max(panels, key=lambda panel: (panel.sum(), -len(panel)))))
+
+
+def _count_strays(answer: Plot, expected: Plot, tolerance: Tolerance) -> int:
+    """Further points among those of one call are no marks: they come from other rows."""
+    if max(answer.layer_sizes, default=0) <= len(expected.points):
+        return 0
+    is_asked_for = _are_among(answer.points, expected.points, expected, tolerance)
+    layers = np.split(is_asked_for, np.cumsum(answer.layer_sizes[:-1], dtype=int))
+    return min((int(np.sum(~layer)) for layer in layers if layer.sum() >= len(expected.points)), default=0)
 
 
 def _has_values(given: np.ndarray, wanted: np.ndarray, tolerance: Tolerance) -> bool:

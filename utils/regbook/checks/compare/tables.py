@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from regbook.checks.answers import Table, form_of
-from regbook.checks.compare.alignment import arrangements, in_labels_of
+from regbook.checks.compare.alignment import arrangements, in_labels_of, labels_say_transposed
 from regbook.checks.compare.labels import are_names, listed, say_something
 from regbook.checks.compare.patterns import agree, loose_pattern, number_pattern
 from regbook.checks.compare.tolerance import ROUNDING_RULE, Tolerance, are_whole, is_rounded_too_far
@@ -14,11 +14,15 @@ from regbook.checks.key import Demand
 
 
 def same_table(answer: Table, expected: Table, tolerance: Tolerance) -> bool:
+    if _is_turned(answer, expected, tolerance):
+        return False
     answer = in_labels_of(expected, answer)
     return _same_values(answer, expected, tolerance) and not _lacks_labels(answer, expected, tolerance)
 
 
 def table_doubt(answer: Table, expected: Table, tolerance: Tolerance) -> str | None:
+    if _is_turned(answer, expected, tolerance):
+        return None
     answer = in_labels_of(expected, answer)
     if _same_values(answer, expected, replace(tolerance, equivalent=True)):
         if are_names(answer.rows) and are_names(expected.rows):
@@ -32,6 +36,8 @@ def table_doubt(answer: Table, expected: Table, tolerance: Tolerance) -> str | N
 
 
 def table_reason(answer: Table, expected: Table, tolerance: Tolerance) -> str | None:
+    if _is_turned(answer, expected, tolerance):
+        return "has its rows and columns exchanged"
     answer = in_labels_of(expected, answer)
     if _is_set_for_list(answer, expected):
         return "is a set, which has no order. Use a list"
@@ -55,7 +61,7 @@ def table_reason(answer: Table, expected: Table, tolerance: Tolerance) -> str | 
     if pattern := number_pattern(given, wanted):
         return pattern
     if (
-        given.size > 2
+        len(given) > 3
         and not are_whole(wanted)
         and (agree(given[1:], wanted[:-1]) or agree(given[:-1], wanted[1:]))
     ):
@@ -121,6 +127,11 @@ def _same_values(answer: Table, expected: Table, tolerance: Tolerance) -> bool:
     )
 
 
+def _is_turned(answer: Table, expected: Table, tolerance: Tolerance) -> bool:
+    is_stated = Demand.DIRECTION in tolerance.demands and min(expected.cells.shape) > 1
+    return is_stated and labels_say_transposed(answer, expected)
+
+
 def _is_set_for_list(answer: Table, expected: Table) -> bool:
     return answer.unordered and not expected.unordered and len(answer.cells) > 1
 
@@ -156,6 +167,8 @@ def _shape_difference(answer: Table, expected: Table) -> str | None:
     numbers, wanted_numbers = answer.cells["number"], expected.cells["number"]
     if numbers.size == 1 < wanted_numbers.size and agree(numbers, wanted_numbers.mean(keepdims=True)):
         return f"{difference}. It is their mean"
+    if np.isnan(numbers).any() and not np.isnan(wanted_numbers).any():
+        return f"{difference}. It holds missing values, as when two indexes do not line up"
     for given, wanted in ((answer.rows, expected.rows), (answer.columns, expected.columns)):
         if given and wanted and are_names(wanted):
             if set(given) < set(wanted):

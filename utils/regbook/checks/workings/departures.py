@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from regbook.checks.code import Statement, leading_to, statements_in
 from regbook.checks.workings import syntax, vocabulary
+from regbook.checks.workings.pitfalls import pitfalls_in
 from regbook.checks.workings.solution import Workings
 
 _ELSE = "where the question calls for something else"
@@ -16,7 +17,15 @@ def departure(names: Collection[str], cells: Sequence[str], solution: Workings) 
     """A sentence on the code that gave these names their values. The surest findings come first."""
     with contextlib.suppress(RecursionError, OverflowError):  # Code may be nested, or a number long, at will.
         route = _Route(names, [statement for cell in cells for statement in statements_in(cell)], solution)
-        kinds = (route.data, route.functions, route.settings, route.numbers, route.formula, route.omissions)
+        kinds = (
+            route.pitfalls,
+            route.data,
+            route.functions,
+            route.settings,
+            route.numbers,
+            route.formula,
+            route.omissions,
+        )
         return next((finding for kind in kinds for finding in kind()), None) if route.steps else None
     return None
 
@@ -29,6 +38,9 @@ class _Route:
         self.reads, self.words = syntax.reads_in(self.steps), syntax.words_in(self.steps)
         self.upstream = [*leading_to(self.reads, notebook), *self.steps]
         self._upstream_words = syntax.words_in(self.upstream)
+
+    def pitfalls(self) -> Iterator[str]:
+        return pitfalls_in(self.steps)
 
     def data(self) -> Iterator[str]:
         for name in self.solution.fixed:
@@ -54,6 +66,8 @@ class _Route:
                 yield f"Its code drops each row of `{table}` that has a gap in any column, used or not."
 
     def functions(self) -> Iterator[str]:
+        if self.words & vocabulary.NUMBER_CATEGORIES and self.solution.formulas and "C" not in self.words:
+            yield "Its code numbers the categories, so that a model takes them for one quantity."
         final = self.words - syntax.worked_on_in(self.steps)
         for groups, words in ((vocabulary.CONFUSED, self.words), (vocabulary.RELATED, final)):
             for group in groups:

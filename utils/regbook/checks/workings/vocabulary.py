@@ -21,6 +21,8 @@ CONFUSED = [
         "t norm chi2",
         "ols logit probit",
         "Ridge Lasso",
+        "nunique size",
+        "nunique count",
     )
 ]
 # Within a group, one word may be a step towards another. It is wrong only if nothing is worked out from it.
@@ -60,6 +62,7 @@ SETTINGS = {
     "average",
     "equal_var",
 }
+NUMBER_CATEGORIES = {"codes", "factorize", "LabelEncoder", "OrdinalEncoder"}
 TAKE_ROWS = {"iloc", "sample", "query", "head"}
 MAKE_COLUMNS = {
     "assign",

@@ -24,6 +24,7 @@ _SETTINGS: dict[str, list[tuple[str, object, str]]] = {
     **dict.fromkeys(["var", "std", "cov"], _DIVISORS),
     **dict.fromkeys(["conf_int", "summary_frame"], _LEVELS),
     "fit": _ROBUST,
+    "cut": [("right", side, "the bins are closed on their other side") for side in (True, False)],
     "corr": [("method", "spearman", "a correlation is one of ranks")],
     "ttest_ind": [("equal_var", False, "the variances are not pooled"), *_SIDES],
     "ttest_1samp": _SIDES,
@@ -92,6 +93,8 @@ def _of_order(name: str, operand: ast.expr) -> Iterator[Mutation]:
 
 def _of_method(name: str, call: ast.Call) -> Iterator[Mutation]:
     match call:
+        case ast.Call(_, [ast.Constant(float(ratio))]) if name == "log":
+            yield str(ratio - 1), "a relative change stands in for the change in the logarithm"
         case ast.Call(ast.Attribute(ast.Attribute(module, "t"), "ppf" | "cdf" | "sf" | "isf"), [value, *_]):
             code = f"{bracketed(module)}.norm.{name}({bracketed(value)})"
             yield code, "the normal distribution stands in place of t"

@@ -1,6 +1,7 @@
 """The small slips that can be made in one statement."""
 
 import ast
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -30,7 +31,10 @@ def mutations_of(statement: ast.stmt, rivals: Rivals) -> Iterator[Mutation]:
     text = ast.unparse(statement)
     source = text.encode()
     line_starts = [0, 0, *(position + 1 for position, byte in enumerate(source) if byte == ord("\n"))]
-    for node in ast.walk(ast.parse(source)):
+    # Of two slips with one result the first is named, and a step is more often left out than mistaken.
+    for node in sorted(
+        ast.walk(ast.parse(source)), key=lambda one: not isinstance(one, ast.Call | ast.BinOp)
+    ):
         if not isinstance(node, ast.expr) or isinstance(getattr(node, "ctx", None), ast.Store):
             continue
         before = source[: line_starts[node.lineno] + node.col_offset].decode()
@@ -100,6 +104,8 @@ def _of_number(number: float) -> Iterator[Mutation]:
         yield str(_LEVELS[number]), _ONE_SIDED
     if 0 < number < 1:
         yield str(1 - number), "a level or a share is given as its complement"
+    if number >= 100:
+        yield str(math.log(number)), "the logarithm of a number is entered, where the number itself is needed"
     # To go larger could make a loop or an array a thousand times as long.
     for factor in (0.1, 0.01, 0.001, *((10, 100, 1000) if isinstance(number, float) else ())):
         yield str(number * factor), "a number is entered in other units, or is off by a power of ten"

@@ -34,9 +34,15 @@ class Rivals:
         tables = [namespace.get(name) for name in sorted(syntax.reads_in(route))]
         self._columns = {str(name) for table in tables if isinstance(table, pd.DataFrame) for name in table}
         self._used = sorted(self._columns & syntax.words_in(route))
+        functions = [item.node for item in route if isinstance(item.node, ast.FunctionDef)]
+        self._parameters = [argument.arg for function in functions for argument in function.args.args]
         self._formulas = list(dict.fromkeys(syntax.formula_texts_in(notebook[::-1])))
 
     def of_name(self, name: str) -> Iterator[Mutation]:
+        if name in self._parameters:
+            others = (other for other in self._parameters if other != name)
+            yield from ((other, f"`{other}` stands in place of `{name}` at one step") for other in others)
+            return
         for other in self._like(name, _kind_of(self._namespace.get(name))):
             yield other, self._mixed_up(other)
 

@@ -26,7 +26,7 @@ STEPS = {
 _MEANINGS = {
     "mean": "a mean",
     "median": "a median",
-    "sum": "a sum",
+    "sum": "a sum or a count",
     "var": "a variance",
     "std": "a standard deviation",
     "cov": "a covariance",
@@ -42,6 +42,8 @@ _MEANINGS = {
     "ols": "a linear model",
     "logit": "a logit",
     "probit": "a probit",
+    "nunique": "a count of distinct values",
+    "size": "a count of rows",
     "sem": "a standard error",
     "ssr": "the residual sum of squares",
     "ess": "the explained sum of squares",
@@ -78,6 +80,7 @@ _CONFUSED = [
         "ssr ess centered_tss mse_resid",
         "llf llnull",
         "aic bic",
+        "size nunique",
         "ols logit probit",
         "deviance pearson_chi2 null_deviance",
         "resid_pearson resid_deviance resid_response",
@@ -91,7 +94,8 @@ _CONFUSED = [
 
 def confused_with(word: str) -> Iterator[Mutation]:
     for other in (other for group in _CONFUSED if word in group for other in group if other != word):
-        yield other, f"{_MEANINGS.get(other, f'`{other}`')} stands where something else is needed"
+        needed = _MEANINGS.get(word, "another quantity")
+        yield other, f"{_MEANINGS.get(other, f'`{other}`')} stands in place of {needed}"
 
 
 def bracketed(node: ast.expr) -> str:

@@ -1,0 +1,94 @@
+"""The small edits that might put a student's arithmetic right, each with words for what it changes."""
+
+import ast
+from collections.abc import Iterator, Sequence
+
+# The new expression, and the rest of the sentence "Look at ...".
+Edit = tuple[ast.expr, str]
+
+_OTHER_SIGNS: dict[type[ast.operator], list[tuple[ast.operator, str]]] = {
+    ast.Add: [(ast.Sub(), "the sign of a term")],
+    ast.Sub: [(ast.Add(), "the sign of a term")],
+    ast.Mult: [(ast.Div(), "what is multiplied and what is divided")],
+    ast.Div: [(ast.Mult(), "what is multiplied and what is divided")],
+}
+_FUNCTIONS = {"sqrt": "square root", "log": "logarithm", "exp": "exponential", "abs": "absolute value"}
+_CONFUSED = [
+    words.split()
+    for words in (
+        "mean sum median",
+        "var std",
+        "argmax idxmax max",
+        "argmin idxmin min",
+        "cdf sf",
+        "params bse tvalues",
+        "df_resid nobs df_model",
+        "ssr ess centered_tss mse_resid",
+        "rsquared rsquared_adj",
+    )
+]
+
+
+def edits_of(node: ast.expr, names: Sequence[str]) -> Iterator[Edit]:
+    """`names` are those that could stand in place of a name."""
+    match node:
+        case ast.BinOp():
+            yield from _of_operation(node)
+        case ast.UnaryOp(ast.USub(), operand):
+            yield operand, "a minus sign"
+        case ast.Call(ast.Attribute(attr=function) | ast.Name(function), [operand]) if function in _FUNCTIONS:
+            yield operand, f"a {_FUNCTIONS[function]} that is not needed"
+        case ast.Attribute(owner, word):
+            for other in (other for group in _CONFUSED if word in group for other in group if other != word):
+                yield ast.Attribute(owner, other, ast.Load()), f"what `{word}` gives"
+        case ast.Constant(int(number) | float(number)):
+            others = (
+                number + 1,
+                number - 1,
+                1 - number,
+                number * 100.0,
+                number / 100,
+                number * 2,
+                number / 2,
+            )
+            yield from ((ast.Constant(other), f"the number {number:g}") for other in others)
+        case ast.Name(name):
+            yield from ((ast.Name(other, ast.Load()), f"`{name}`") for other in names if other != name)
+
+
+def additions_to(node: ast.expr) -> Iterator[Edit]:
+    """A step that was left out."""
+    if isinstance(node, ast.BinOp | ast.Name | ast.Call | ast.Subscript | ast.Attribute):
+        yield ast.BinOp(node, ast.Pow(), ast.Constant(2)), "a square that is missing"
+        for function, meaning in _FUNCTIONS.items():
+            call = ast.Call(ast.Attribute(ast.Name("_numpy", ast.Load()), function, ast.Load()), [node], [])
+            yield call, f"a missing {meaning}"
+
+
+def _of_operation(node: ast.BinOp) -> Iterator[Edit]:
+    left, operator, right = node.left, node.op, node.right
+    yield from (
+        (ast.BinOp(left, other, right), words) for other, words in _OTHER_SIGNS.get(type(operator), ())
+    )
+    if isinstance(operator, ast.Pow):
+        yield left, "a power that is not needed"
+    elif isinstance(operator, ast.Mult) and getattr(right, "value", None) == 2:
+        yield ast.BinOp(left, ast.Pow(), right), "`*` and `**`"
+        yield left, "a factor that is not needed"
+    else:
+        yield from ((kept, "a term or a factor that is not needed") for kept in (left, right))
+    if isinstance(operator, ast.Sub | ast.Div):
+        yield ast.BinOp(right, operator, left), "the order of a difference or a ratio"
+    if isinstance(operator, ast.Pow):  # To bracket an exponent anew could make a number of a billion digits.
+        if isinstance(left, ast.BinOp):
+            yield ast.BinOp(left.left, left.op, ast.BinOp(left.right, operator, right)), "the brackets"
+        return
+    if isinstance(left, ast.BinOp) and not isinstance(left.op, ast.Pow):
+        yield ast.BinOp(left.left, left.op, ast.BinOp(left.right, operator, right)), "the brackets"
+        if isinstance(left.op, ast.Mult) and isinstance(operator, ast.Div):
+            yield (
+                ast.BinOp(ast.BinOp(left.left, left.op, right), operator, left.right),
+                "the order of a ratio",
+            )
+    if isinstance(right, ast.BinOp):
+        yield ast.BinOp(ast.BinOp(left, operator, right.left), right.op, right.right), "the brackets"

@@ -7,6 +7,7 @@ import pytest
 from regbook.authoring import scaffold
 from regbook.authoring.course import Course
 from regbook.authoring.delivery.contents import site_pages
+from regbook.authoring.gitignore import refresh_gitignore
 from regbook.authoring.scaffold import add_assignment, copy_course
 from regbook.errors import RegbookError
 from tests.support.command import run
@@ -59,7 +60,8 @@ PRIVATE = [
         "solutions/old/exam.md",
         "exam.md",
     ),
-    *("chapters/exam.md.bak", "data/roster.csv", "submissions/ada.ipynb", "submissions.zip", "roster.csv"),
+    *("chapters/exam.md", "chapters/exam.md.bak"),
+    *("data/roster.csv", "submissions/ada.ipynb", "submissions.zip", "roster.csv"),
     *("evening/gradebook.db", "gradebook/x", "downloads/x", "_build/solution/x", "notes.txt"),
 ]
 
@@ -74,6 +76,8 @@ def test_git_gets_every_public_file_and_nothing_private(tmp_path):
         save(tmp_path / name, master.read_bytes())
     for name in ("chapters/mine.md", "syllabus.pdf"):
         save(tmp_path / name, b"")
+    assert seen_by_git(tmp_path) - before == {"syllabus.pdf"}
+    refresh_gitignore(tmp_path)
     assert seen_by_git(tmp_path) - before == {"chapters/mine.md", "syllabus.pdf"}
     assert tmp_path / "solutions" / "exam.md" not in site_pages(tmp_path)
 

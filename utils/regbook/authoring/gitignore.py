@@ -65,20 +65,18 @@ def _rules(root: Path) -> list[str]:
     # Git does not look into an ignored folder, so each one on the way is let in, and then emptied.
     rules += [rule for name in map(_literal, folders) if name != "." for rule in (f"!/{name}/", f"/{name}/*")]
     rules += [f"!/{_literal(name)}" for name in public]
-    rules += ["!/chapters/*.md", "/chapters/.*"]
-    rules += [
-        f"/chapters/{_literal(path.name)}" for path in sorted(root.glob("chapters/*.md")) if _is_private(path)
-    ]
     is_regbooks_own_source = (root / "utils" / "regbook").is_dir()
     return [rule for rule in rules if not is_regbooks_own_source or rule.lstrip("!").startswith("/solutions")]
 
 
 def _public_files(root: Path) -> Iterator[str]:
     listed = re.findall(r"(?:file|root):\s*[\"']?([\w./-]+)", _read(root / "_toc.yml"))
-    pages = {root / f"{entry.removesuffix('.md')}.md" for entry in listed} | set(root.glob("chapters/*.md"))
+    pages = {root / f"{entry.removesuffix('.md')}.md" for entry in listed} | set(
+        root.glob("chapters/[!.]*.md")
+    )
     masters = [path for path in root.glob("solutions/*.md") if _settings(path).get("solutions") == "public"]
     pages = {path for path in pages if path.parent != root / "solutions" and not _is_private(path)}
-    files = [*masters, *(page for page in pages if page.parent != root / "chapters")]
+    files = [*masters, *pages]
     for source in (*pages, *masters, root / "_config.yml"):
         data = _settings(source).get("files") or []
         names = [*_PICTURE.findall(_read(source)), *(data if isinstance(data, list) else [data])]

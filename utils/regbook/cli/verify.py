@@ -1,7 +1,5 @@
 """`regbook verify`."""
 
-from concurrent.futures import ThreadPoolExecutor
-
 import click
 
 from regbook.cli.build import counties_option
@@ -18,12 +16,12 @@ def verify(assignments: tuple[str, ...], counties: str) -> None:
     each mistake draws its own message, and the student version holds no solution. A note names a check
     that lets a wrong answer pass.
     """
-    from joblib import cpu_count
 
     from regbook.authoring.course import find_course
     from regbook.authoring.masters.assignment import build_assignment
     from regbook.authoring.masters.master import read_master
     from regbook.authoring.masters.verify import find_loose_checks, find_problems, find_text_problems
+    from regbook.authoring.parallel import in_parallel
     from regbook.grading.trial_of_master import try_in_sandbox
 
     course = find_course()
@@ -53,9 +51,8 @@ def verify(assignments: tuple[str, ...], counties: str) -> None:
         return True, "\n".join([*map(str, notes), summary])
 
     failures = 0
-    with ThreadPoolExecutor(cpu_count()) as pool:
-        for is_sound, text in pool.map(report, assignments or course.masters):
-            click.echo(text, err=not is_sound)
-            failures += not is_sound
+    for is_sound, text in in_parallel(report, list(assignments or course.masters)):
+        click.echo(text, err=not is_sound)
+        failures += not is_sound
     if failures:
         raise SystemExit(1)

@@ -1,12 +1,9 @@
 """Everything that is made from a course before Sphinx starts, one source file to a core."""
 
-from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
 from pathlib import Path
 
-from joblib import cpu_count
 from nbformat import NotebookNode
-from tqdm import tqdm
 
 from regbook.authoring.course import Course
 from regbook.authoring.delivery.address import find_address
@@ -15,6 +12,7 @@ from regbook.authoring.delivery.links import Link, redirect_links
 from regbook.authoring.delivery.portable import Surroundings, has_code_to_run, portable
 from regbook.authoring.fingerprint import digest, fingerprint
 from regbook.authoring.myst import read_notebook
+from regbook.authoring.parallel import in_parallel
 from regbook.authoring.site.execution import execute
 from regbook.authoring.site.pages import Page
 from regbook.authoring.site.products import Product, cached_product, state_of
@@ -37,26 +35,21 @@ class Generation:
         """Each source's product. Raises with the faults of every source, not just the first."""
         # On a new machine this builds the font cache, which a notebook would announce as a warning.
         import_module("matplotlib.font_manager")
-        sources = dict.fromkeys([*self.pages, *self._lessons.values(), *self._masters])
-        pool = ThreadPoolExecutor(cpu_count())
-        jobs = {source: pool.submit(self._product_of, source) for source in sources}
-        products, faults = {}, []
-        try:
-            for source in tqdm(jobs, desc="Running notebooks", unit="file", disable=None, leave=False):
-                try:
-                    products[source] = jobs[source].result()
-                except RegbookError as fault:
-                    faults.append(str(fault))
-        finally:
-            pool.shutdown(cancel_futures=True)
-        if faults:
+        sources = list(dict.fromkeys([*self.pages, *self._lessons.values(), *self._masters]))
+        made = dict(
+            zip(sources, list(in_parallel(self._product_of, sources, "Running notebooks")), strict=True)
+        )
+        if faults := [str(one) for one in made.values() if isinstance(one, RegbookError)]:
             raise RegbookError("\n".join(faults))
-        return products
+        return {source: one for source, one in made.items() if isinstance(one, Product)}
 
-    def _product_of(self, source: Path) -> Product:
+    def _product_of(self, source: Path) -> Product | RegbookError:
         make = self._assignment if source in self._masters else self._text
         file = self._cache_for("products", source) / f"{source.stem}.pickle"
-        return cached_product(file, digest(self._key, repr(source.read_bytes())), lambda: make(source))
+        try:
+            return cached_product(file, digest(self._key, repr(source.read_bytes())), lambda: make(source))
+        except RegbookError as fault:
+            return fault
 
     def _text(self, source: Path, /) -> Product:
         notebook = read_notebook(source, self.edition)

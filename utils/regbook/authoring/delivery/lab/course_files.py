@@ -1,6 +1,5 @@
 """Make the notebooks and data files of a work folder."""
 
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, field
 from importlib import import_module
@@ -10,10 +9,8 @@ from urllib.parse import quote
 import nbformat
 from ipykernel.ipkernel import IPythonKernel
 from ipykernel.kernelspec import get_kernel_dict
-from joblib import cpu_count
 from jupyter_core.paths import jupyter_data_dir
 from nbformat.sign import NotebookNotary
-from tqdm import tqdm
 
 from regbook.authoring.course import Course
 from regbook.authoring.delivery.address import Address
@@ -22,6 +19,7 @@ from regbook.authoring.delivery.lab.record import Notebook
 from regbook.authoring.delivery.portable import Surroundings, portable
 from regbook.authoring.fingerprint import fingerprint
 from regbook.authoring.myst import read_notebook
+from regbook.authoring.parallel import in_parallel
 from regbook.authoring.site.execution import execute
 from regbook.errors import RegbookError
 
@@ -51,14 +49,9 @@ def course_files(course: Course, notebooks: list[Notebook]) -> CourseFiles:
             return CourseFiles(faults=[str(fault)])
 
     made = CourseFiles()
-    pool = ThreadPoolExecutor(cpu_count())
-    try:
-        parts = pool.map(make, notebooks)
-        for part in tqdm(parts, "Preparing notebooks (slow only once)", len(notebooks), False, disable=None):
-            made.files |= part.files
-            made.faults += part.faults
-    finally:
-        pool.shutdown(cancel_futures=True)
+    for part in in_parallel(make, notebooks, "Preparing notebooks (slow only once)"):
+        made.files |= part.files
+        made.faults += part.faults
     Path(jupyter_data_dir()).mkdir(parents=True, exist_ok=True)
     notary = NotebookNotary(data_dir=jupyter_data_dir())
     with closing(notary.store):

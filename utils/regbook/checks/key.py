@@ -29,6 +29,7 @@ class Demand(StrEnum):
     CODING = "coding"
     SEED = "seed"
     DIRECTION = "direction"
+    SPAN = "span"
 
 
 @dataclass(frozen=True)

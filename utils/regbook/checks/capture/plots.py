@@ -102,7 +102,7 @@ def _collect(axes: "Axes", drawn: dict[str, list[np.ndarray]]) -> None:
 
 
 def _bar_labels(axes: "Axes") -> Iterator[str]:
-    """The label of the tick nearest to each bar."""
+    """The label of the tick nearest to each bar, or else its place if that is a whole number."""
     for container in axes.containers:
         if (lengths := getattr(container, "datavalues", None)) is None:
             continue
@@ -117,7 +117,11 @@ def _bar_labels(axes: "Axes") -> Iterator[str]:
         labels = axis.get_major_formatter().format_ticks(list(ticks)) if is_named else []
         for bar, length in zip(container, _floats(lengths), strict=True):
             if np.isfinite(length):
-                yield normal_label(labels[np.abs(ticks - bar.get_center()[along]).argmin()]) if labels else ""
+                place = round(bar.get_center()[along], 6)
+                if labels:
+                    yield normal_label(labels[np.abs(ticks - place).argmin()])
+                else:
+                    yield normal_label(place) if place % 1 == 0 and place >= 0 else ""
 
 
 def _is_horizontal(container: Any) -> bool:

@@ -8,7 +8,7 @@ from enum import Enum, auto
 import numpy as np
 
 from regbook.checks.answers import Plot
-from regbook.checks.compare.labels import are_names, respelt
+from regbook.checks.compare.labels import are_names, respelt, say_something
 from regbook.checks.compare.patterns import loose_pattern, number_pattern
 from regbook.checks.compare.tolerance import Tolerance
 from regbook.checks.key import Demand
@@ -32,6 +32,7 @@ class _Fault(Enum):
     COLOURS = auto()
     CENTRE = auto()
     LINE = auto()
+    SPAN = auto()
 
 
 def same_plot(answer: Plot, expected: Plot, tolerance: Tolerance) -> bool:
@@ -66,6 +67,8 @@ def plot_reason(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | Non
             return "colours nothing by value"
         case _Fault.COLOURS:
             return _colours_reason(answer.colours[0], expected.colours[0])
+        case _Fault.SPAN:
+            return "has the right line, but it does not start and end where the question says"
         case _Fault.CENTRE:
             return "has the right values, but its colours are not centred where the question asks"
     return _line_reason(answer, expected)
@@ -101,6 +104,8 @@ def _first_fault(answer: Plot, expected: Plot, tolerance: Tolerance) -> _Fault |
         room = _extent(expected) * max(_CURVE_ROOM, tolerance.relative)
         if not any(_follows(given / room, wanted / room) for given in candidates):
             return _Fault.LINE
+        if Demand.SPAN in tolerance.demands and _has_other_ends(answer, wanted, room):
+            return _Fault.SPAN
     return None
 
 
@@ -250,6 +255,14 @@ def _count_strays(answer: Plot, expected: Plot, tolerance: Tolerance) -> int:
     return min((int(np.sum(~layer)) for layer in layers if layer.sum() >= len(expected.points)), default=0)
 
 
+def _has_other_ends(answer: Plot, wanted: np.ndarray, room: np.ndarray) -> bool:
+    """A reference line has no ends, so it has no wrong ones."""
+    drawn = (curve for curve in answer.curves[:_MOST_CURVES] if len(curve) > 1)
+    spans = [curve[:, 0] for curve in drawn if _follows(curve / room, wanted / room)]
+    errors = [max(abs(x.min() - wanted[:, 0].min()), abs(x.max() - wanted[:, 0].max())) for x in spans]
+    return min(errors, default=0) > room[0]
+
+
 def _has_values(given: np.ndarray, wanted: np.ndarray, tolerance: Tolerance) -> bool:
     if len(given) < len(wanted):
         return False
@@ -258,7 +271,9 @@ def _has_values(given: np.ndarray, wanted: np.ndarray, tolerance: Tolerance) -> 
 
 
 def _has_wrong_bar_labels(answer: Plot, expected: Plot, tolerance: Tolerance) -> bool:
-    if not are_names(expected.bar_labels):
+    # Numbers name the bars only if they are the solution's, and more than the places 0, 1, 2 and so on.
+    numbers = tuple(sorted(set(expected.bar_labels)))
+    if not (are_names(numbers) or (say_something(numbers) and set(answer.bar_labels) == set(numbers))):
         return False
     labels = np.array(respelt(answer.bar_labels, expected.bar_labels), dtype=object)
     return any(

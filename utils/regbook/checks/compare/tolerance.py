@@ -8,6 +8,7 @@ from regbook.checks.key import DEFAULT_TOLERANCE, Demand, Question
 
 ROUNDING_RULE = "Keep three significant digits, or three decimals if that leaves two digits"
 _LONG_COLUMN = 20
+_LAST_DIGIT = 2 * np.finfo(float).eps
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,8 @@ class Tolerance:
 
     def _floor(self, size: np.ndarray) -> float | np.ndarray:
         if self.absolute == 0 or size.size == 0:
-            return 0.0
+            # A tiny p-value from `1 - cdf` is known only to the last digit of 1.
+            return np.where(size > 10 * _LAST_DIGIT, _LAST_DIGIT, 0.0)
         floor = max(self.absolute, 1e-13 * size.max())
         if len(size) <= _LONG_COLUMN:  # A few values may be in different units, as an R² and an MSE are.
             return floor

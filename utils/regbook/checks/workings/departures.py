@@ -20,6 +20,7 @@ def departure(names: Collection[str], cells: Sequence[str], solution: Workings) 
         kinds = (
             route.pitfalls,
             route.data,
+            route.scaling,
             route.functions,
             route.settings,
             route.numbers,
@@ -68,6 +69,14 @@ class _Route:
     def functions(self) -> Iterator[str]:
         if self.words & vocabulary.NUMBER_CATEGORIES and self.solution.formulas and "C" not in self.words:
             yield "Its code numbers the categories, so that a model takes them for one quantity."
+        wanted_words = set(self.solution.words)
+        overall = self.words & vocabulary.AGAINST_THE_CONSTANT
+        if (
+            overall
+            and wanted_words & vocabulary.COMPARE_MODELS
+            and not wanted_words & vocabulary.AGAINST_THE_CONSTANT
+        ):
+            yield f"Its code uses `{min(overall)}`, which compares a model with one that has only a constant."
         final = self.words - syntax.worked_on_in(self.steps)
         for groups, words in ((vocabulary.CONFUSED, self.words), (vocabulary.RELATED, final)):
             for group in groups:
@@ -77,6 +86,16 @@ class _Route:
         for function, item in syntax.items_in(self.steps, self.names).items():
             if self.solution.items.get(function, item) != item:
                 yield f"Its code takes another item of what `{function}` returns than the one asked for."
+
+    def scaling(self) -> Iterator[str]:
+        if self.words.isdisjoint(vocabulary.SCALERS) or self.words & vocabulary.PIPELINES:
+            return
+        for function, call in syntax.calls_in(self.steps):
+            rows = ast.unparse(call.args[0]) if call.args else ""
+            if function in ("fit", "fit_transform") and len(call.args) == 1 and rows in self.solution.rivals:
+                yield f"Its code fits a scaler to `{rows}`. It should learn from the training rows alone."
+        if "cross_val_score" in self.words and vocabulary.PIPELINES.intersection(self.solution.words):
+            yield "Its code scales before it cross-validates, so the scaler has seen each held-out fold."
 
     def settings(self) -> Iterator[str]:
         given, solution = syntax.settings_in(self.steps, self.provided), self.solution

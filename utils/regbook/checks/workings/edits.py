@@ -1,6 +1,7 @@
 """The small edits that might put a student's arithmetic right, each with words for what it changes."""
 
 import ast
+import math
 from collections.abc import Iterator, Sequence
 
 # The new expression, and the rest of the sentence "Look at ...".
@@ -21,6 +22,8 @@ _CONFUSED = [
         "argmax idxmax max",
         "argmin idxmin min",
         "cdf sf",
+        "ppf isf",
+        "statistic pvalue",
         "params bse tvalues",
         "df_resid nobs df_model",
         "ssr ess centered_tss mse_resid",
@@ -29,8 +32,8 @@ _CONFUSED = [
 ]
 
 
-def edits_of(node: ast.expr, names: Sequence[str]) -> Iterator[Edit]:
-    """`names` are those that could stand in place of a name."""
+def edits_of(node: ast.expr, names: Sequence[str], numbers: Sequence[float]) -> Iterator[Edit]:
+    """`names` could stand in place of a name, and `numbers` in place of a number."""
     match node:
         case ast.BinOp():
             yield from _of_operation(node)
@@ -38,6 +41,9 @@ def edits_of(node: ast.expr, names: Sequence[str]) -> Iterator[Edit]:
             yield operand, "a minus sign"
         case ast.Call(ast.Attribute(attr=function) | ast.Name(function), [operand]) if function in _FUNCTIONS:
             yield operand, f"a {_FUNCTIONS[function]} that is not needed"
+        case ast.Call(ast.Attribute(attr="var" | "std"), keywords=[]):
+            for divisor in (0, 1):
+                yield ast.Call(node.func, node.args, [ast.keyword("ddof", ast.Constant(divisor))]), "`ddof`"
         case ast.Attribute(owner, word):
             for other in (other for group in _CONFUSED if word in group for other in group if other != word):
                 yield ast.Attribute(owner, other, ast.Load()), f"what `{word}` gives"
@@ -51,7 +57,12 @@ def edits_of(node: ast.expr, names: Sequence[str]) -> Iterator[Edit]:
                 number * 2,
                 number / 2,
             )
-            yield from ((ast.Constant(other), f"the number {number:g}") for other in others)
+            yield from ((ast.Constant(other), f"the number {number:g}") for other in (*numbers, *others))
+            if 0 < number < 1:
+                yield (
+                    ast.Constant(math.log1p(number)),
+                    f"the number {number:g}: a change in logs is needed there",
+                )
         case ast.Name(name):
             yield from ((ast.Name(other, ast.Load()), f"`{name}`") for other in names if other != name)
 

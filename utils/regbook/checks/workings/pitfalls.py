@@ -13,6 +13,7 @@ def pitfalls_in(steps: Sequence[Statement]) -> Iterator[str]:
         for node in ast.walk(step.node)
         if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)
     }
+    yield from _shared_tables(steps)
     for node in (node for step in steps for node in ast.walk(step.node)):
         match node:
             case ast.BinOp(op=ast.BitXor(), right=ast.Constant(int(power))) if power > 1:
@@ -30,6 +31,16 @@ def pitfalls_in(steps: Sequence[Statement]) -> Iterator[str]:
                     match line:
                         case ast.Assign([ast.Name(name)], ast.Subscript()) if name not in read:
                             yield f"Its loop selects `{name}`, but never uses it."
+
+
+def _shared_tables(steps: Sequence[Statement]) -> Iterator[str]:
+    changed = {name for step in steps for name in step.sets_items_of}
+    for step in steps:
+        if isinstance(step.node, ast.Assign):
+            sides = (*step.node.targets, step.node.value)
+            names = [side.id for side in sides if isinstance(side, ast.Name) and side.id in changed]
+            if len(names) > 1:
+                yield f"`{names[0]}` and `{names[1]}` are one and the same table. Give each a `.copy()`."
 
 
 def _are_shares(levels: ast.expr) -> bool:

@@ -29,9 +29,9 @@ from regbook.checks.workings.edits import additions_to, edits_of
 _SECONDS = 0.03
 _LONGEST_QUOTE = 90
 _ARITHMETIC = """
-    abs argmax argmin array asarray average cdf ceil corr corrcoef cov diag dot exp expit expm1 float floor
-    idxmax idxmin inv isf item len log log10 log1p max maximum mean median min minimum pdf percentile pmf
-    ppf quantile sf sqrt square std sum to_numpy var where Series
+    Series abs argmax argmin array asarray average cdf ceil corr corrcoef cov diag dot exp expit expm1 float
+    floor idxmax idxmin int inv isf item len log log10 log1p max maximum mean median min minimum pdf
+    pearsonr percentile pmf ppf quantile sf sqrt square std sum to_numpy var where
 """
 _PLAIN_STATEMENTS = ast.Assign | ast.Return | ast.FunctionDef | ast.Import | ast.ImportFrom
 
@@ -47,16 +47,20 @@ def repair_for(question: Question, namespace: dict[str, Any]) -> str | None:
     )
     expected = question.answers.get(check)
     # An edit can hit a number of few digits by chance.
-    if not isinstance(expected, Table) or have_digits(expected.cells["number"], 4):
+    if not isinstance(expected, Table) or have_digits(expected.cells["number"], 2):
         return None
+    lists = question.workings[check].number_lists if check in question.workings else []
+    stated = [number for numbers in lists for number in numbers]
     for cell in reversed(namespace.get("_ih", ())):
         if any(statement.binds.intersection(notebook_names(check)[:1]) for statement in statements_in(cell)):
             with contextlib.suppress(RecursionError):
-                return _search(check, expected.cells["number"].ravel(), cell, namespace)
+                return _search(check, expected.cells["number"].ravel(), cell, namespace, stated)
     return None
 
 
-def _search(check: str, expected: np.ndarray, cell: str, namespace: dict[str, Any]) -> str | None:
+def _search(
+    check: str, expected: np.ndarray, cell: str, namespace: dict[str, Any], stated: Sequence[float]
+) -> str | None:
     # Copies, as their nodes are edited in place.
     route = [
         replace(one, node=copy.deepcopy(one.node))
@@ -65,7 +69,7 @@ def _search(check: str, expected: np.ndarray, cell: str, namespace: dict[str, An
     chains = [chain for start in reversed(range(len(route))) if _is_harmless(chain := _chain(route[start:]))]
     deadline = time.perf_counter() + _SECONDS
     with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
-        for chain, line, words in _edited(chains, namespace):
+        for chain, line, words in _edited(chains, namespace, stated):
             if time.perf_counter() > deadline:
                 break
             with contextlib.suppress(Exception):  # Most edits make no sense.
@@ -105,7 +109,7 @@ def _is_harmless(chain: Sequence[Statement]) -> bool:
 
 
 def _edited(
-    chains: Sequence[list[Statement]], namespace: dict[str, Any]
+    chains: Sequence[list[Statement]], namespace: dict[str, Any], stated: Sequence[float]
 ) -> Iterator[tuple[list[Statement], str, str]]:
     """Each chain while its first statement holds one edit, with the line as it was and the edit's words."""
     for is_addition in (False, True):
@@ -116,7 +120,7 @@ def _edited(
             ]:
                 quote = _quote(line)
                 for node, put in list(_places_in(line)):
-                    for edit, words in additions_to(node) if is_addition else edits_of(node, names):
+                    for edit, words in additions_to(node) if is_addition else edits_of(node, names, stated):
                         put(edit)
                         yield chain, quote, words
                     put(node)

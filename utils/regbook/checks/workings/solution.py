@@ -6,6 +6,14 @@ from dataclasses import dataclass, field
 from regbook.checks.code import Statement, leading_to
 from regbook.checks.workings import syntax, vocabulary
 
+_TELLING_UPSTREAM = {
+    *vocabulary.FIT_A_CONSTANT,
+    *vocabulary.ROBUST,
+    *vocabulary.PIPELINES,
+    *vocabulary.AGAINST_THE_CONSTANT,
+    *vocabulary.COMPARE_MODELS,
+}
+
 
 @dataclass(frozen=True)
 class Workings:
@@ -59,7 +67,7 @@ def solution_workings(
         columns={name: taken for name, taken in columns.items() if taken},
         words=sorted(
             syntax.words_in(route) & mentioned.union(["subset"], *vocabulary.CONFUSED, *vocabulary.RELATED)
-            | syntax.words_in(leading_to(names, statements)) & (vocabulary.FIT_A_CONSTANT | vocabulary.ROBUST)
+            | syntax.words_in(leading_to(names, statements)) & _TELLING_UPSTREAM
         ),
         settings=settings,
         items=syntax.items_in(route, names),

@@ -63,6 +63,10 @@ SETTINGS = {
     "equal_var",
 }
 NUMBER_CATEGORIES = {"codes", "factorize", "LabelEncoder", "OrdinalEncoder"}
+SCALERS = {"StandardScaler", "MinMaxScaler", "RobustScaler"}
+PIPELINES = {"make_pipeline", "Pipeline"}
+AGAINST_THE_CONSTANT = {"llr", "llr_pvalue", "f_pvalue", "llnull", "null_deviance"}
+COMPARE_MODELS = {"compare_f_test", "compare_lr_test", "f_test", "wald_test", "anova_lm", "llf"}
 TAKE_ROWS = {"iloc", "sample", "query", "head"}
 MAKE_COLUMNS = {
     "assign",

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from regbook.authoring.masters.slips.wording import SIGNS, STEPS, Mutation, bracketed
+from regbook.authoring.masters.slips.wording import OTHER_DIVISOR, SIGNS, STEPS, Mutation, bracketed
 
 _NUMPY = "__import__('numpy')"
 _TOTALS = {"mean": "averaging", "sum": "summing", "median": "taking the median"}
@@ -16,7 +16,7 @@ _OF_EACH_VALUE = {
 _ROBUST = [
     ("cov_type", kind, f"the standard errors are of the kind {kind}") for kind in ("HC1", "HC3", "HC0", "HC2")
 ]
-_DIVISORS = [("ddof", ddof, "a variance has another divisor. Check `ddof`") for ddof in (0, 1)]
+_DIVISORS = [("ddof", ddof, OTHER_DIVISOR) for ddof in (0, 1)]
 _SIDES = [("alternative", side, "a test is one-sided, or has the other side") for side in ("greater", "less")]
 _LEVELS = [("alpha", alpha, "an interval has another level") for alpha in (0.1, 0.05, 0.01, 0.025, 0.95)]
 # For each function: a keyword, a value that it may be given in error, and the words for that.
@@ -98,6 +98,11 @@ def _of_method(name: str, call: ast.Call) -> Iterator[Mutation]:
         case ast.Call(ast.Attribute(ast.Attribute(module, "t"), "ppf" | "cdf" | "sf" | "isf"), [value, *_]):
             code = f"{bracketed(module)}.norm.{name}({bracketed(value)})"
             yield code, "the normal distribution stands in place of t"
+        case ast.Call(ast.Name("len"), [table]):
+            yield f"{bracketed(table)}.size", "the cells of a table are counted, not its rows"
+        case ast.Call(ast.Attribute(first, "corr"), [second]):
+            code = f"__import__('scipy.stats').stats.pearsonr({bracketed(first)}, {bracketed(second)})[1]"
+            yield code, "the p-value of a correlation stands in place of the correlation"
         case ast.Call(_, [matrix]) if name == "inv":
             yield f"1 / {bracketed(matrix)}", "a matrix is inverted entry by entry"
         case ast.Call(ast.Attribute(values, "dropna" | "fillna")):

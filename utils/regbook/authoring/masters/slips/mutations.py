@@ -11,6 +11,7 @@ from regbook.authoring.masters.slips.formulas import slips_in_text
 from regbook.authoring.masters.slips.rivals import Rivals
 from regbook.authoring.masters.slips.wording import (
     ON_BOUNDARY,
+    OTHER_DIVISOR,
     SIGNS,
     STEPS,
     Mutation,
@@ -24,6 +25,7 @@ _BOUNDARIES = {ast.Lt: "<=", ast.LtE: "<", ast.Gt: ">=", ast.GtE: ">"}
 _OPPOSITES = {ast.Lt: ">", ast.LtE: ">=", ast.Gt: "<", ast.GtE: "<=", ast.Eq: "!=", ast.NotEq: "=="}
 _WRONG_ITEM = "the wrong item of a result is taken. Print the whole result, and look at its order"
 _MOST_ITEMS = 8
+_SPREAD = r"\.(var|std)\(\)"
 
 
 def mutations_of(statement: ast.stmt, rivals: Rivals) -> Iterator[Mutation]:
@@ -49,6 +51,10 @@ def _everywhere(source: str, rivals: Rivals) -> Iterator[Mutation]:
     for word, count in Counter(re.findall(r"\.(\w+)", source)).items():
         for other, description in confused_with(word) if count > 1 else ():
             yield re.sub(rf"\.{word}\b", f".{other}", source), description
+    if source.count("ddof=1") > 1:
+        yield source.replace("ddof=1", "ddof=0"), OTHER_DIVISOR
+    if len(re.findall(_SPREAD, source)) > 1:
+        yield re.sub(_SPREAD, r".\1(ddof=0)", source), OTHER_DIVISOR
     if source.count("len(") > 1:
         for other, _ in rivals.of_name(re.findall(r"len\((\w*)", source)[0]):
             yield re.sub(r"len\(\w+\)", f"len({other})", source), "the rows of another table are counted"

@@ -36,6 +36,7 @@ class Rivals:
         self._used = sorted(self._columns & syntax.words_in(route))
         functions = [item.node for item in route if isinstance(item.node, ast.FunctionDef)]
         self._parameters = [argument.arg for function in functions for argument in function.args.args]
+        self._used_above = sorted(self._columns & syntax.words_in(notebook))
         self._formulas = list(dict.fromkeys(syntax.formula_texts_in(notebook[::-1])))
 
     def of_name(self, name: str) -> Iterator[Mutation]:
@@ -104,9 +105,11 @@ class Rivals:
         return [other for other in others if kind and _kind_of(self._namespace.get(other)) == kind][:_MOST]
 
     def _columns_like(self, column: str, but: Sequence[str]) -> list[str]:
-        """Those that have a similar name, or that the solution also uses."""
-        others = dict.fromkeys([*difflib.get_close_matches(column, sorted(self._columns)), *self._used])
-        return [other for other in others if other not in but][:_MOST]
+        """Those that have a similar name, or that the assignment also uses."""
+        others = dict.fromkeys(
+            [*difflib.get_close_matches(column, sorted(self._columns)), *self._used, *self._used_above]
+        )
+        return [other for other in others if other not in but][: 2 * _MOST]
 
     def _mixed_up(self, name: str) -> str:
         if name in self._known:

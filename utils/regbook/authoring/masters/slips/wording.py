@@ -7,6 +7,7 @@ from collections.abc import Iterator
 Mutation = tuple[str, str]
 
 ON_BOUNDARY = "values that lie exactly on a boundary are put on its other side"
+OTHER_DIVISOR = "a variance has another divisor. Check `ddof`"
 SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "**"}
 # What it means to leave out a call.
 STEPS = {

@@ -19,7 +19,7 @@ from regbook.gradebook.models import Item, Scorecard, Student
 from regbook.gradebook.opening import open_gradebook
 from regbook.grading.evidence.alike import find_groups
 from regbook.grading.evidence.section import Evidence, find_evidence
-from regbook.grading.evidence.works import Material, Passage, Work, read_material
+from regbook.grading.evidence.works import Material, Response, Work, read_material
 from regbook.grading.schemes.from_master import scheme_from_master
 from regbook.grading.schemes.installing import install
 
@@ -37,7 +37,7 @@ def material_of(name: str) -> tuple[Material, dict[str, Item]]:
 
 
 def work_of(number: int, answers: dict[Item, str]) -> Work:
-    return Work(Scorecard(Student(str(number))), {item: Passage(code) for item, code in answers.items()})
+    return Work(Scorecard(Student(str(number))), {item: Response(code) for item, code in answers.items()})
 
 
 def dealt(pool: Pool, draw: random.Random, size: int = 6) -> list[Work]:

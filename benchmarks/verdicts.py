@@ -25,7 +25,7 @@ import numpy as np
 from regbook.authoring.course import Course, find_course
 from regbook.authoring.masters.assignment import Assignment, build_assignment
 from regbook.authoring.masters.master import Role
-from regbook.checks.attempt import Attempt
+from regbook.checks.attempt import NotebookWork
 from regbook.checks.code import statements_in
 from regbook.checks.judge import Outcome
 
@@ -54,7 +54,7 @@ def _replay_assignment(assignment: Assignment, cases: list[Case]) -> Iterator[Ca
                 with _undone_afterwards(namespace, case["code"]):
                     error = _run(case["code"], namespace)
                     question = assignment.key.questions[case["question"]]
-                    verdict = Attempt(assignment.key).check(question, namespace)
+                    verdict = NotebookWork(assignment.key).check(question, namespace)
                 found = {name: getattr(verdict, name) for name in ("outcome", "message", "explained")}
                 yield {**case, **found, "error": error}
         _run(item.cell.source, namespace)

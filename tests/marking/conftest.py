@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from regbook.marking.app import create_app
-from regbook.marking.visit import Site
+from regbook.marking.visit import MarkingSite
 from tests.marking.desk import RUBRIC, Desk, set_rubric
 from tests.support.grading import grade
 from tests.support.notebooks import code, insert, worked
@@ -54,7 +54,7 @@ def root(graded_class, tmp_path):
 def application(tmp_path_factory):
     """Made once, as its templates are slow to compile. Its folder is a link, which each test points anew."""
     link = tmp_path_factory.mktemp("application") / "gradebook"
-    return create_app(Site(link, {"kim-token": "Kim", "lee-token": "Lee"})), link
+    return create_app(MarkingSite(link, {"kim-token": "Kim", "lee-token": "Lee"})), link
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import pytest
 from regbook.gradebook.folder import Folder
 from regbook.gradebook.models import Item, Overview, Result, Scorecard, Student
 from regbook.grading.evidence.section import evidence_section, find_evidence, pieces_of
-from regbook.grading.evidence.works import Material, Passage, Work
+from regbook.grading.evidence.works import Material, Response, Work
 from tests.grading.evidence.written_answers import WHICH_PLOT
 from tests.grading.follow_through.county_styles import ARRAYS, COLUMNS, HELPER
 from tests.support.pages import SCRIPT
@@ -19,7 +19,7 @@ NO_SOLUTION = Material(GIVEN, GIVEN, {})
 
 
 def passages(style, written=""):
-    return {**{ITEMS[name]: Passage(code) for name, code in style.items()}, WRITTEN: Passage(prose=written)}
+    return {**{ITEMS[name]: Response(code) for name, code in style.items()}, WRITTEN: Response(prose=written)}
 
 
 def work(student, style=None, written="", **more):
@@ -115,7 +115,7 @@ def test_code_that_reads_the_key(code, reads_key):
 
 
 def test_what_two_passages_share_is_marked():
-    pieces = pieces_of(Passage("gap = y - fit(x)"), Passage("miss = y - fit(x) + 1"))
+    pieces = pieces_of(Response("gap = y - fit(x)"), Response("miss = y - fit(x) + 1"))
     assert pieces == [("gap ", False), ("= y - fit(x)", True), ("", False)]
 
 

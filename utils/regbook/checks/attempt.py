@@ -15,7 +15,7 @@ ACCEPTED = (Outcome.CORRECT, Outcome.RECEIVED)
 
 
 @dataclass
-class Attempt:
+class NotebookWork:
     key: Key
     checked: dict[str, Verdict] = field(default_factory=dict)  # What each question's check last said.
 

@@ -35,7 +35,7 @@ class Panel:
 
 
 @dataclass(frozen=True)
-class Page:
+class RichText:
     """Text with formulas or code, which a notebook shows as Markdown."""
 
     text: str
@@ -97,11 +97,11 @@ def notice_panel(message: str) -> Panel:
     return Panel(message, _box(inline_html(message), "#888888"))
 
 
-def solution_page(text: str, *, is_code: bool) -> Page:
+def solution_page(text: str, *, is_code: bool) -> RichText:
     if not is_code:
-        return Page(text, text)
+        return RichText(text, text)
     advice = "Copy this into your answer cell and run it. The questions below then build on it."
-    return Page(f"{advice}\n\n{text}", f"{advice}\n\n````python\n{text}\n````")
+    return RichText(f"{advice}\n\n{text}", f"{advice}\n\n````python\n{text}\n````")
 
 
 def progress_panel(

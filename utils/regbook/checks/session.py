@@ -8,14 +8,14 @@ from typing import Any
 from IPython import get_ipython
 from IPython.display import display
 
-from regbook.checks.attempt import ACCEPTED, Attempt
+from regbook.checks.attempt import ACCEPTED, NotebookWork
 from regbook.checks.data_files import place_data_files
 from regbook.checks.display import hint_panel, notice_panel, progress_panel, solution_page, verdict_panel
 from regbook.checks.judge import Outcome
 from regbook.checks.key import Question, unpack_key
 from regbook.errors import RegbookError
 
-_attempt: Attempt | None = None
+_attempt: NotebookWork | None = None
 _hints_shown: Counter[str] = Counter()
 
 _NOT_STARTED = "Run the set-up cell at the top of this notebook first."
@@ -29,7 +29,7 @@ def start(packed_key: str) -> None:
         key = unpack_key(packed_key)
     except RegbookError as error:
         return _refuse(str(error))
-    _attempt = Attempt(key)
+    _attempt = NotebookWork(key)
     _hints_shown.clear()
     for notice in place_data_files(key):
         display(notice_panel(notice))
@@ -40,7 +40,7 @@ def start(packed_key: str) -> None:
 
 def check(question_id: str, hidden_key: str | None = None) -> None:
     """Say whether the answer to a question is right, and if not, what is off."""
-    attempt = Attempt(unpack_key(hidden_key)) if hidden_key else _attempt
+    attempt = NotebookWork(unpack_key(hidden_key)) if hidden_key else _attempt
     if attempt is None or (question := _find(attempt, question_id)) is None:
         return _refuse(_no_such_question(attempt, question_id))
     if attempt.key.exam and not hidden_key:
@@ -105,11 +105,11 @@ def _point_to_blank(result: Any) -> None:
             )
 
 
-def _find(attempt: Attempt, question_id: object) -> Question | None:
+def _find(attempt: NotebookWork, question_id: object) -> Question | None:
     return attempt.key.questions.get(question_id) if isinstance(question_id, str) else None
 
 
-def _no_such_question(attempt: Attempt | None, question_id: object) -> str:
+def _no_such_question(attempt: NotebookWork | None, question_id: object) -> str:
     if attempt is None:
         return _NOT_STARTED
     known = ", ".join(f'`"{known_id}"`' for known_id in attempt.key.questions)

@@ -17,7 +17,7 @@ class Outdated(RegbookError):
     """What was to be changed is no longer as the marker saw it."""
 
 
-class Kind(StrEnum):
+class EventKind(StrEnum):
     MARK = "mark"
     COMMENT = "comment"  # A mark of which only the comment changed.
     RUBRIC = "rubric"
@@ -28,7 +28,7 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True)
 class Change:
-    kind: Kind
+    kind: EventKind
     question: str | None
     student: str | None
     summary: str
@@ -113,7 +113,7 @@ def _changes(gradebook: Gradebook, action: int) -> tuple[Change, ...]:
     rows = gradebook.query("SELECT * FROM regbook_change WHERE action = :id ORDER BY rowid", id=action)
     return tuple(
         Change(
-            Kind(row["kind"]),
+            EventKind(row["kind"]),
             row["question"],
             row["student"],
             row["summary"],

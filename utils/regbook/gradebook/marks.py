@@ -10,7 +10,7 @@ from typing import Any
 from regbook.authoring.fingerprint import digest
 from regbook.errors import RegbookError
 from regbook.gradebook.database import Gradebook
-from regbook.gradebook.history import Change, Kind, Outdated, actions_on, forget, record
+from regbook.gradebook.history import Change, EventKind, Outdated, actions_on, forget, record
 from regbook.gradebook.models import Staleness
 from regbook.gradebook.rubrics import Rubric
 
@@ -174,9 +174,9 @@ def write_marking(gradebook: Gradebook, rubric: Rubric, answer: Answer, marking:
         adjustment=marking.adjustment,
     )
     if marking == replace(answer.marking, comment=marking.comment):
-        kind, summary = Kind.COMMENT, "wrote the comment" if marking.comment else "removed the comment"
+        kind, summary = EventKind.COMMENT, "wrote the comment" if marking.comment else "removed the comment"
     else:
-        kind, summary = Kind.MARK, _summary(answer, marking, score)
+        kind, summary = EventKind.MARK, _summary(answer, marking, score)
     states = ([answer.work_version, one.stored()] for one in (answer.marking, marking))
     return Change(kind, item.key, answer.student, summary, *states)
 
@@ -243,7 +243,7 @@ def _joined_with_typing(gradebook: Gradebook, change: Change, author: str) -> Ch
     for last in actions_on(gradebook, change.question or "", change.student or "", 1):
         earlier, *others = last.changes
         is_same_visit = last.author == author and datetime.now(UTC) - last.at < _PAUSE_IN_TYPING
-        is_typing = earlier.kind is change.kind is Kind.COMMENT and earlier.after == change.before
+        is_typing = earlier.kind is change.kind is EventKind.COMMENT and earlier.after == change.before
         if is_same_visit and is_typing and not others and not last.is_undo:
             forget(gradebook, last)
             return replace(change, before=earlier.before)

@@ -4,7 +4,7 @@ import difflib
 from dataclasses import replace
 
 from regbook.gradebook.database import Gradebook
-from regbook.gradebook.history import Change, Kind, record
+from regbook.gradebook.history import Change, EventKind, record
 from regbook.gradebook.marks import Answer, read_answers, write_marking
 from regbook.gradebook.models import Item, RubricItem, Staleness
 from regbook.gradebook.rubrics import Criterion, Rubric, read_rubric, save_criterion
@@ -21,13 +21,15 @@ def change_criterion(gradebook: Gradebook, item: Item, criterion: Criterion) -> 
     holders = [answer for answer in read_answers(gradebook, rubric) if criterion.id in answer.marking.ticks]
     saved = save_criterion(gradebook, item, criterion)
     before, rubric = before or replace(saved, removed=True), read_rubric(gradebook, item)
-    changes = [Change(Kind.RUBRIC, item.key, None, _summary(before, saved), before.stored(), saved.stored())]
+    changes = [
+        Change(EventKind.RUBRIC, item.key, None, _summary(before, saved), before.stored(), saved.stored())
+    ]
     for answer in holders:
         score = rubric.score(answer.marking.ticks, answer.marking.adjustment)
         if score != answer.manual_score:
             write_marking(gradebook, rubric, answer, answer.marking)
             summary = f"changed the rubric, which turned {answer.manual_score:g} into {score:g}"
-            changes.append(Change(Kind.RESCORE, item.key, answer.student, summary))
+            changes.append(Change(EventKind.RESCORE, item.key, answer.student, summary))
     return changes
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from regbook.authoring.fingerprint import digest
 from regbook.gradebook.attempts import choose_attempt, read_submission, save_submission
 from regbook.gradebook.database import Gradebook
-from regbook.gradebook.history import Change, Kind, Outdated
+from regbook.gradebook.history import Change, EventKind, Outdated
 from regbook.gradebook.models import Scorecard, Submission
 from regbook.gradebook.nbgrader_rows import notebook_rows
 
@@ -25,7 +25,7 @@ def set_flag(gradebook: Gradebook, scorecard: Scorecard, seen: str, flagged: boo
         sql = "UPDATE submitted_notebook SET flagged = :flag WHERE id = :id"
         gradebook.query(sql, id=row["id"], flag=flagged)
     summary = "asked for a review" if flagged else "settled the review"
-    return [Change(Kind.FLAG, None, student, summary, [seen, not flagged], [seen, flagged])]
+    return [Change(EventKind.FLAG, None, student, summary, [seen, not flagged], [seen, flagged])]
 
 
 def attempt_choice(submission: Submission) -> list[int | None]:
@@ -37,7 +37,7 @@ def decide_attempt(gradebook: Gradebook, submission: Submission, number: int) ->
     student = submission.student.id
     choose_attempt(gradebook, submission, number)
     choices = map(attempt_choice, (submission, read_submission(gradebook, student) or submission))
-    return [Change(Kind.ATTEMPT, None, student, f"chose attempt {number}", *choices)]
+    return [Change(EventKind.ATTEMPT, None, student, f"chose attempt {number}", *choices)]
 
 
 def undo_decision(gradebook: Gradebook, submission: Submission, decision: Change) -> list[Change]:

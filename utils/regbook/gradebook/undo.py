@@ -2,7 +2,7 @@
 
 from regbook.gradebook.attempts import read_submission
 from regbook.gradebook.database import Gradebook
-from regbook.gradebook.history import Action, Change, Kind, Outdated, record
+from regbook.gradebook.history import Action, Change, EventKind, Outdated, record
 from regbook.gradebook.marks import Marking, read_answers, write_marking
 from regbook.gradebook.models import Item, Overview
 from regbook.gradebook.rescoring import change_criterion
@@ -26,17 +26,17 @@ def _reverse(gradebook: Gradebook, overview: Overview, change: Change) -> list[C
     item = next((item for item in overview.items if item.key == change.question), None)
     submission = read_submission(gradebook, change.student) if change.student else None
     match change.kind:
-        case Kind.RESCORE:
+        case EventKind.RESCORE:
             return []  # Reversing the rubric's change rescores whoever has the item now.
-        case Kind.MARK | Kind.COMMENT if item:
+        case EventKind.MARK | EventKind.COMMENT if item:
             return _reverse_mark(gradebook, item, change)
-        case Kind.RUBRIC if item:
+        case EventKind.RUBRIC if item:
             if Criterion(*change.after) not in read_rubric(gradebook, item).by_id.values():
                 raise Outdated("The item has been changed again since. Undo that first.")
             return change_criterion(gradebook, item, Criterion(*change.before))
-        case Kind.FLAG if submission:
+        case EventKind.FLAG if submission:
             return set_flag(gradebook, read_scorecard(gradebook, overview, submission), *change.before)
-        case Kind.ATTEMPT if submission:
+        case EventKind.ATTEMPT if submission:
             with gradebook.folder.locked():
                 return undo_decision(gradebook, submission, change)
     raise Outdated("The question or the student is no longer in the gradebook.")

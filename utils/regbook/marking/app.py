@@ -20,7 +20,7 @@ from regbook.gradebook.location import graded_assignments
 from regbook.grading.reports.pages import FILTERS
 from regbook.marking.actions import actions, presence
 from regbook.marking.pages import pages
-from regbook.marking.visit import Site, Visit, address_of, alias, connected
+from regbook.marking.visit import MarkingSite, Visit, address_of, alias, connected
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -38,7 +38,7 @@ class _QuestionKey(BaseConverter):
     part_isolating = False
 
 
-def create_app(site: Site) -> Flask:
+def create_app(site: MarkingSite) -> Flask:
     app = Flask(__name__)
     app.url_map.converters["key"] = _QuestionKey
     loader = ChoiceLoader([PackageLoader(__package__), PackageLoader("regbook.grading.reports")])
@@ -69,7 +69,7 @@ def create_app(site: Site) -> Flask:
     return app
 
 
-def _add_views(app: Flask, site: Site, blueprint: Blueprint) -> None:
+def _add_views(app: Flask, site: MarkingSite, blueprint: Blueprint) -> None:
     """Each view is given a `Visit` in place of the token and the assignment."""
 
     def visiting(view: Callable[..., ResponseReturnValue]) -> Callable[..., ResponseReturnValue]:
@@ -95,7 +95,7 @@ def _add_views(app: Flask, site: Site, blueprint: Blueprint) -> None:
             app.view_functions[endpoint] = visiting(view)  # type: ignore[arg-type]
 
 
-def _sign_in(site: Site, token: str) -> None:
+def _sign_in(site: MarkingSite, token: str) -> None:
     if not any(secrets.compare_digest(token.encode(), known.encode()) for known in site.markers):
         abort(403, "This link is not valid. Use the one that `regbook mark` printed for you.")
     g.token, g.marker = token, site.markers[token]

@@ -17,7 +17,7 @@ _LONGEST_COMPARED = 3000
 
 
 @dataclass(frozen=True)
-class Group:
+class AnswerGroup:
     answers: list[Answer]
     text: str = ""  # Of a written answer.
 
@@ -33,13 +33,15 @@ class _Writing:
     content: str  # A digest, with the outputs and images. Empty if the student's cells stand elsewhere.
 
 
-class Likeness:
+class AnswerGrouper:
     """Reads each notebook once, until it is graded again."""
 
     def __init__(self) -> None:
         self._writings: dict[tuple[str, str, str], dict[str, _Writing]] = {}
 
-    def groups(self, folder: Folder, overview: Overview, item: Item, answers: list[Answer]) -> list[Group]:
+    def groups(
+        self, folder: Folder, overview: Overview, item: Item, answers: list[Answer]
+    ) -> list[AnswerGroup]:
         """Blank and right answers come last."""
         equal: dict[str, list[Answer]] = defaultdict(list)
         texts: dict[str, str] = {}
@@ -55,7 +57,7 @@ class Likeness:
         written = list(texts)
         names = [written[place] for place in like_order(tuple(texts.values()))]
         names += sorted(equal.keys() - texts.keys(), key=lambda name: _rank(equal[name]))
-        return [Group(equal[name], texts.get(name, "")) for name in names]
+        return [AnswerGroup(equal[name], texts.get(name, "")) for name in names]
 
     def _writing(self, folder: Folder, overview: Overview, item: Item, answer: Answer) -> _Writing:
         version = folder.assignment, answer.student, answer.notebooks_digest

@@ -17,7 +17,7 @@ from regbook.gradebook.scorecards import read_scorecard, read_scorecards
 from regbook.grading.reports.cells import read_cells
 from regbook.grading.reports.feedback import feedback_on
 from regbook.marking.excerpt import excerpt_of
-from regbook.marking.likeness import Group
+from regbook.marking.likeness import AnswerGroup
 from regbook.marking.queue import Reason, reasons_of
 from regbook.marking.visit import Visit
 
@@ -29,7 +29,7 @@ _COMMENTS_OFFERED = 50
 
 
 @dataclass(frozen=True)
-class Progress:
+class MarkingProgress:
     item: Item
     answers: list[Answer]
 
@@ -44,7 +44,7 @@ class Progress:
 
 @pages.get("/")
 def questions(visit: Visit) -> str:
-    progress = [Progress(item, visit.answers(visit.rubric(item.key))) for item in visit.overview.items]
+    progress = [MarkingProgress(item, visit.answers(visit.rubric(item.key))) for item in visit.overview.items]
     return render_template(
         "questions.html",
         overview=visit.overview,
@@ -58,7 +58,7 @@ def questions(visit: Visit) -> str:
 def question(visit: Visit, key: str) -> str:
     rubric = visit.rubric(key)
     groups = visit.groups(rubric)
-    progress = Progress(rubric.item, _in_order(groups))
+    progress = MarkingProgress(rubric.item, _in_order(groups))
     return render_template("question.html", groups=groups, progress=progress, students=_students(visit))
 
 
@@ -83,7 +83,7 @@ def answer(visit: Visit, key: str, who: str) -> str:
         scorecard=scorecard,
         reasons=reasons_of(visit.overview, scorecard),
         review=review_version(scorecard),
-        progress=Progress(rubric.item, everybody),
+        progress=MarkingProgress(rubric.item, everybody),
         neighbours=(order[place - 1], order[(place + 1) % len(order)]),
         equals=equals,
         equals_version=version_of(equals),
@@ -141,7 +141,7 @@ def changes_to(visit: Visit, key: str, student: str) -> str:
     return render_template("changes.html", actions=actions, student=student)
 
 
-def equal_answers(groups: list[Group], student: str) -> list[Answer]:
+def equal_answers(groups: list[AnswerGroup], student: str) -> list[Answer]:
     own = (group for group in groups if any(one.student == student for one in group.answers))
     return [answer for group in own for answer in group.waiting_beside(student)]
 
@@ -156,7 +156,7 @@ def _shortfall(rubric: Rubric) -> float:
     return max(round(rubric.item.points - most, 6), 0) if rubric.item.rubric and most else 0
 
 
-def _in_order(groups: list[Group]) -> list[Answer]:
+def _in_order(groups: list[AnswerGroup]) -> list[Answer]:
     return [answer for group in groups for answer in group.answers]
 
 

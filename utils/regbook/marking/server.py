@@ -19,7 +19,7 @@ from regbook.gradebook.database import back_up
 from regbook.gradebook.folder import Folder
 from regbook.marking.app import create_app
 from regbook.marking.links import private_folder, read_links, save_links
-from regbook.marking.visit import Site, connected
+from regbook.marking.visit import MarkingSite, connected
 
 _HOST = "127.0.0.1"
 _SECONDS_BETWEEN_BACKUPS = 120
@@ -30,7 +30,7 @@ def serve(
 ) -> None:
     """Runs until Ctrl-C. `announce` is given each marker's link once the server listens."""
     links = read_links(root)
-    site = Site(root, {links.token_of(marker): marker for marker in markers})
+    site = MarkingSite(root, {links.token_of(marker): marker for marker in markers})
     listener = _listen(links.port)
     port = listener.getsockname()[1]
     links.port = links.port or port

@@ -19,20 +19,20 @@ from regbook.gradebook.folder import Folder
 from regbook.gradebook.marks import Answer, read_answers
 from regbook.gradebook.models import Item, Overview, Submission
 from regbook.gradebook.rubrics import Rubric, read_rubric
-from regbook.marking.likeness import Group, Likeness
+from regbook.marking.likeness import AnswerGroup, AnswerGrouper
 
 
 @dataclass(frozen=True)
-class Site:
+class MarkingSite:
     root: Path
     markers: dict[str, str]  # By token.
-    likeness: Likeness = field(default_factory=Likeness)
+    likeness: AnswerGrouper = field(default_factory=AnswerGrouper)
     has_changed: threading.Event = field(default_factory=threading.Event)  # Since the last backup.
 
 
 @dataclass
 class Visit:
-    site: Site
+    site: MarkingSite
     marker: str
     gradebook: Gradebook
 
@@ -68,7 +68,7 @@ class Visit:
     def answers(self, rubric: Rubric) -> list[Answer]:
         return [answer for answer in read_answers(self.gradebook, rubric) if answer.student in self.to_mark]
 
-    def groups(self, rubric: Rubric) -> list[Group]:
+    def groups(self, rubric: Rubric) -> list[AnswerGroup]:
         return self.site.likeness.groups(
             self.gradebook.folder, self.overview, rubric.item, self.answers(rubric)
         )

@@ -5,7 +5,7 @@ from pathlib import Path
 from regbook.authoring.course import Course
 from regbook.authoring.delivery.book_config import book_setting
 from regbook.authoring.delivery.folders import build_folder
-from regbook.authoring.site.freshness import Inputs, is_up_to_date
+from regbook.authoring.site.freshness import BuildInputs, is_up_to_date
 from regbook.errors import RegbookError
 
 EXTENSION = "regbook.authoring.site"
@@ -18,7 +18,7 @@ def build_site(course: Course, edition: str) -> Path:
     if EXTENSION not in (book_setting(course.root, "sphinx", "extra_extensions") or []):
         raise RegbookError(f"{config} must list {EXTENSION} under `sphinx: extra_extensions:`.")
     site = build_folder(course) / "html"
-    if not is_up_to_date(site.parent, Inputs.of(course, edition)):
+    if not is_up_to_date(site.parent, BuildInputs.of(course, edition)):
         _run_jupyter_book(config, site, edition)
     return site
 

@@ -22,10 +22,10 @@ from regbook.authoring.delivery.student_wheel import WHEEL_FOLDER, WHEEL_PATH, s
 from regbook.authoring.fingerprint import digest
 from regbook.authoring.myst import read_notebook
 from regbook.authoring.site import appearance, images, search
-from regbook.authoring.site.freshness import NOTEBOOK_FOLDERS, Inputs, can_keep_pages, record_build
+from regbook.authoring.site.freshness import NOTEBOOK_FOLDERS, BuildInputs, can_keep_pages, record_build
 from regbook.authoring.site.generation import Generation
 from regbook.authoring.site.launch import launch_buttons
-from regbook.authoring.site.sections import Section, read_sections
+from regbook.authoring.site.sections import SearchSection, read_sections
 from regbook.errors import RegbookError
 
 # The parts of the site that Sphinx does not write.
@@ -45,7 +45,7 @@ class Site:
     def generate(self, app: Sphinx, config: Config) -> None:
         course, self.build = Course(Path(app.srcdir)), Path(app.outdir).parent
         try:
-            self.inputs = Inputs.of(course, config.regbook_counties)
+            self.inputs = BuildInputs.of(course, config.regbook_counties)
             generation = Generation(course, config.regbook_counties, self.inputs.tools)
             products = generation.run()
             self.address = generation.address
@@ -70,7 +70,7 @@ class Site:
             if isinstance(handler, WarningStreamHandler):
                 handler.addFilter(self._note_warning)
 
-    def _glossary(self, course: Course) -> list[Section]:
+    def _glossary(self, course: Course) -> list[SearchSection]:
         if search.GLOSSARY in self.products:
             return self.products[search.GLOSSARY].sections
         file = course.root / f"{search.GLOSSARY}.md"

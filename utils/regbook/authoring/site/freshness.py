@@ -19,7 +19,7 @@ _RECORD = "last-build.json"
 
 
 @dataclass(frozen=True)
-class Inputs:
+class BuildInputs:
     """Digests of all that a build reads."""
 
     tools: str
@@ -28,7 +28,7 @@ class Inputs:
     other_files: str
 
     @classmethod
-    def of(cls, course: Course, edition: str) -> "Inputs":
+    def of(cls, course: Course, edition: str) -> "BuildInputs":
         code = fingerprint(_course_files(PACKAGE / "authoring"), edition)
         files = list(_course_files(course.root))
         return cls(
@@ -38,7 +38,7 @@ class Inputs:
         )
 
 
-def is_up_to_date(build: Path, inputs: Inputs) -> bool:
+def is_up_to_date(build: Path, inputs: BuildInputs) -> bool:
     return (asdict(inputs) | _outputs(build)).items() <= _read_record(build).items()
 
 
@@ -48,7 +48,7 @@ def can_keep_pages(build: Path, layout: str) -> bool:
     return (record.get("layout"), record.get("html")) == (layout, _outputs(build)["html"])
 
 
-def record_build(build: Path, inputs: Inputs, layout: str) -> None:
+def record_build(build: Path, inputs: BuildInputs, layout: str) -> None:
     write_atomically(build / _RECORD, json.dumps(asdict(inputs) | _outputs(build) | {"layout": layout}))
 
 

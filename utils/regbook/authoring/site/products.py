@@ -8,7 +8,7 @@ from pathlib import Path
 
 from regbook.authoring.fingerprint import digest
 from regbook.authoring.myst import headings
-from regbook.authoring.site.sections import Section
+from regbook.authoring.site.sections import SearchSection
 from regbook.files import write_atomically
 
 
@@ -16,7 +16,7 @@ from regbook.files import write_atomically
 class Product:
     files: dict[str, bytes] = field(default_factory=dict)
     """By their paths in _build."""
-    sections: list[Section] = field(default_factory=list)
+    sections: list[SearchSection] = field(default_factory=list)
     """What search may find."""
     downloads: list[str] = field(default_factory=list)
     """The page's notebook, then its data files, as paths in the site."""

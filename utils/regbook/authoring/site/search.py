@@ -10,7 +10,7 @@ from typing import Any
 
 from pagefind_bin import get_executable
 
-from regbook.authoring.site.sections import Section
+from regbook.authoring.site.sections import SearchSection
 from regbook.errors import RegbookError
 
 FOLDER = "search"
@@ -18,13 +18,13 @@ GLOSSARY = "chapters/glossary"
 _OTHER_NAMES = "Also: "
 
 
-def search_files(sections: list[Section], glossary: list[Section]) -> dict[str, bytes]:
+def search_files(sections: list[SearchSection], glossary: list[SearchSection]) -> dict[str, bytes]:
     """By their paths in the site. The glossary need not be among the site's `sections`."""
     files = _pagefind_files(sections) | {"terms.json": json.dumps(terms(sections, glossary)).encode()}
     return {f"{FOLDER}/{name}": content for name, content in files.items()}
 
 
-def terms(sections: list[Section], glossary: list[Section]) -> list[dict[str, Any]]:
+def terms(sections: list[SearchSection], glossary: list[SearchSection]) -> list[dict[str, Any]]:
     """Each entry's names, and the results to show first: the section that it links to, then itself."""
     by_url = {section.url: section for section in sections}
     found = []
@@ -41,16 +41,16 @@ def terms(sections: list[Section], glossary: list[Section]) -> list[dict[str, An
     return found
 
 
-def _description(section: Section) -> dict[str, str]:
+def _description(section: SearchSection) -> dict[str, str]:
     return {"link": section.url, "title": section.title, "page": section.page_title}
 
 
-def _opening(section: Section, words: int = 30) -> str:
+def _opening(section: SearchSection, words: int = 30) -> str:
     text = " ".join(section.paragraphs).split()
     return " ".join(text[:words]) + " …" * (len(text) > words)
 
 
-def _pagefind_files(sections: list[Section]) -> dict[str, bytes]:
+def _pagefind_files(sections: list[SearchSection]) -> dict[str, bytes]:
     """Each section is given to Pagefind as a page, so that it is ranked and linked on its own."""
     with tempfile.TemporaryDirectory() as scratch:
         for number, section in enumerate(sections):
@@ -67,7 +67,7 @@ def _pagefind_files(sections: list[Section]) -> dict[str, bytes]:
         }
 
 
-def _as_page(section: Section) -> str:
+def _as_page(section: SearchSection) -> str:
     facts = _description(section) | {"code": " ".join(sorted(section.code_names))}
     head = "".join(
         f'<meta data-pagefind-meta="{name}[content]" content="{escape(value)}">'

@@ -23,7 +23,7 @@ _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 @dataclass
-class Section:
+class SearchSection:
     page: str
     anchor: str
     """Empty for the text under the page's title."""
@@ -38,8 +38,8 @@ class Section:
         return f"{self.page}.html" + (f"#{self.anchor}" if self.anchor else "")
 
 
-def read_sections(page: str, cells: list[NotebookNode]) -> list[Section]:
-    sections: list[Section] = []
+def read_sections(page: str, cells: list[NotebookNode]) -> list[SearchSection]:
+    sections: list[SearchSection] = []
     for cell in cells:
         if not {"quiz", "claim", "remove-cell", UNSEARCHED}.isdisjoint(cell.metadata.get("tags", [])):
             continue
@@ -56,17 +56,17 @@ def read_sections(page: str, cells: list[NotebookNode]) -> list[Section]:
     return sections
 
 
-def _start_section(page: str, heading: list[Token], earlier: list[Section]) -> Section:
+def _start_section(page: str, heading: list[Token], earlier: list[SearchSection]) -> SearchSection:
     title = _plain_text(heading)
     if not earlier:
-        return Section(page, "", title, title)
+        return SearchSection(page, "", title, title)
     # As MyST numbers a repeated heading.
     anchor = slug("".join(word.content for word in heading if word.type in ("text", "code_inline")))
     taken, repeats = {slug(earlier[0].title), *(section.anchor for section in earlier)}, 0
     while anchor in taken:
         repeats += 1
         anchor += f"-{repeats}"
-    return Section(page, anchor, title, earlier[0].title)
+    return SearchSection(page, anchor, title, earlier[0].title)
 
 
 def _plain_text(words: list[Token]) -> str:

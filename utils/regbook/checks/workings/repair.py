@@ -130,11 +130,13 @@ def _places_in(tree: ast.AST) -> Iterator[tuple[ast.expr, Callable[[ast.expr], N
     """Each expression that is read, and a function that puts another in its place."""
     for parent in ast.walk(tree):
         for field, value in ast.iter_fields(parent):
-            holder, keys = (value, range(len(value))) if isinstance(value, list) else (vars(parent), [field])
-            for key in keys:
-                node = holder[key]
+            is_list = isinstance(value, list)
+            for place, node in enumerate(value if is_list else [value]):
                 if isinstance(node, ast.expr) and not isinstance(getattr(node, "ctx", None), ast.Store):
-                    yield node, partial(holder.__setitem__, key)
+                    yield (
+                        node,
+                        partial(value.__setitem__, place) if is_list else partial(setattr, parent, field),
+                    )
 
 
 def _interchangeable(statement: Statement, namespace: dict[str, Any]) -> list[str]:

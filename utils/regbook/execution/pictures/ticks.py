@@ -57,7 +57,8 @@ def _draw(axis: XAxis | YAxis, renderer: RendererBase) -> None:
         for place, text in zip(places, texts, strict=True)
         if low - slack <= place <= high + slack
     ]
-    marks = renderer.points_to_pixels(tick.get_tick_padding()) if shown and mark.get_visible() else 0
+    pixels_a_point = axis.axes.figure.dpi / 72
+    marks = pixels_a_point * tick.get_tick_padding() if shown and mark.get_visible() else 0
     boxes, measured = [axis.axes.bbox.padded(marks)], set()
     for place, text in shown:
         tick.update_position(place)
@@ -68,7 +69,7 @@ def _draw(axis: XAxis | YAxis, renderer: RendererBase) -> None:
             measured.add(shape)  # Digits have one width.
             boxes.append(label.get_window_extent(renderer))
 
-    beyond = Bbox.union(boxes).padded(renderer.points_to_pixels(axis.labelpad))
+    beyond = Bbox.union(boxes).padded(pixels_a_point * axis.labelpad)
     edge = {"bottom": beyond.y0, "top": beyond.y1, "left": beyond.x0, "right": beyond.x1}[side]
     (axis.label.set_y if isinstance(axis, XAxis) else axis.label.set_x)(edge)
     return axis.label.draw(renderer)

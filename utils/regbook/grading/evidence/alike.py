@@ -11,7 +11,7 @@ from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
 
 from regbook.gradebook.models import Item
 from regbook.grading.evidence.shingles import code_shingles, prose_shingles, tokens_of, words_of
-from regbook.grading.evidence.works import Material, Passage, Work
+from regbook.grading.evidence.works import Material, Response, Work
 
 # Each pair is the least number of shared rare features, and their least share of the smaller work's.
 _CODE = (80, 0.7)
@@ -71,7 +71,7 @@ def find_groups(works: Sequence[Work], material: Material) -> list[Group]:
 
 def _features_of(works: Sequence[Work], material: Material) -> list[_Features]:
     words = words_of(" ".join(token for token in tokens_of(material.given_code) if token.isidentifier()))
-    known = [Passage(material.given, material.given), *material.solution.values()]
+    known = [Response(material.given, material.given), *material.solution.values()]
     common = {
         one for passage in known for one in code_shingles(passage.code, words) | prose_shingles(passage)
     }

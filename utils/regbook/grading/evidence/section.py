@@ -12,7 +12,7 @@ from regbook.gradebook.folder import Folder
 from regbook.gradebook.models import Item, Overview, Scorecard
 from regbook.grading.evidence.alike import Group, find_groups
 from regbook.grading.evidence.signs import SolutionText, lines_that_read_key
-from regbook.grading.evidence.works import Material, Passage, Work, read_material, read_work
+from regbook.grading.evidence.works import Material, Response, Work, read_material, read_work
 from regbook.grading.reports.pages import render_page
 
 _TOKEN = re.compile(r"\w+|\S")
@@ -56,7 +56,7 @@ def evidence_section(folder: Folder, overview: Overview, scorecards: Sequence[Sc
     return Markup(page)
 
 
-def pieces_of(passage: Passage | None, other: Passage | None) -> list[tuple[str, bool]]:
+def pieces_of(passage: Response | None, other: Response | None) -> list[tuple[str, bool]]:
     """The start of a passage in pieces, each with whether the other passage has it too."""
     text, other_text = ((one.text if one else "")[:_LONGEST_SHOWN] for one in (passage, other))
     tokens = list(_TOKEN.finditer(text))

@@ -5,7 +5,7 @@ import keyword
 import re
 from collections.abc import Collection, Sequence
 
-from regbook.grading.evidence.works import Passage
+from regbook.grading.evidence.works import Response
 
 _CODE_RUN = 8
 _PROSE_RUN = 5
@@ -48,7 +48,7 @@ def exact_shingles(code: str) -> set[int]:
     return _shingles(tokens_of(code), _CODE_RUN)
 
 
-def prose_shingles(passage: Passage) -> set[int]:
+def prose_shingles(passage: Response) -> set[int]:
     """Of written text, and of comments that are not code that was turned off."""
     comments = (one for one in re.findall(r"#(.*)", passage.code) if not re.search(r"\w[(\[]|=", one))
     return _shingles(_WORD.findall(" ".join([passage.prose, *comments]).casefold()), _PROSE_RUN)

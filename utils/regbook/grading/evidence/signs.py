@@ -4,7 +4,7 @@ import re
 
 from regbook.gradebook.models import Item
 from regbook.grading.evidence.shingles import exact_shingles, personal_shingles, prose_shingles, words_of
-from regbook.grading.evidence.works import Material, Passage, Work
+from regbook.grading.evidence.works import Material, Response, Work
 
 _FEWEST_CODE_SHINGLES = 15
 _FEWEST_PROSE_SHINGLES = 12
@@ -22,7 +22,7 @@ class SolutionText:
 
     def __init__(self, material: Material) -> None:
         words = words_of(material.given)
-        given = exact_shingles(material.given) | prose_shingles(Passage(prose=material.given))
+        given = exact_shingles(material.given) | prose_shingles(Response(prose=material.given))
         code = {item: personal_shingles(one.code, words) - given for item, one in material.solution.items()}
         prose = {item: prose_shingles(one) - given for item, one in material.solution.items()}
         self._code = {item: found for item, found in code.items() if len(found) >= _FEWEST_CODE_SHINGLES}

@@ -15,7 +15,7 @@ _LONGEST_CELL = 20_000  # What lies beyond is pasted data, and would only cost t
 
 
 @dataclass(frozen=True)
-class Passage:
+class Response:
     """What one person wrote for one item."""
 
     code: str = ""
@@ -29,7 +29,7 @@ class Passage:
 @dataclass(frozen=True, eq=False)
 class Work:
     scorecard: Scorecard
-    passages: dict[Item, Passage]
+    passages: dict[Item, Response]
     typed: list[Item] = field(default_factory=list)  # Right answers that stand in the code as numbers.
     wrong_values: dict[Item, str] = field(default_factory=dict)  # A digest of each.
 
@@ -40,11 +40,11 @@ class Material:
 
     given: str  # The handed-out notebook, its hints and its lesson.
     given_code: str  # The notebook's code cells alone.
-    solution: dict[Item, Passage]
+    solution: dict[Item, Response]
 
 
 def read_work(folder: Folder, overview: Overview, scorecard: Scorecard) -> Work:
-    passages: dict[Item, Passage] = {}
+    passages: dict[Item, Response] = {}
     typed: list[Item] = []
     wrong_values: dict[Item, str] = {}
     for name in overview.notebooks if scorecard.results else ():
@@ -62,7 +62,7 @@ def read_work(folder: Folder, overview: Overview, scorecard: Scorecard) -> Work:
 def read_material(folder: Folder, overview: Overview) -> Material:
     given: list[str] = []
     given_code: list[str] = []
-    solution: dict[Item, Passage] = {}
+    solution: dict[Item, Response] = {}
     for name in overview.notebooks:
         source = _read_notebook(folder.source / f"{name}.ipynb")
         items = {item.id: item for item in overview.items if item.notebook == name}
@@ -91,7 +91,9 @@ def _read_notebook(path: Path) -> dict[str, Any]:
         return {"cells": [], "metadata": {}}
 
 
-def _passages(notebook: dict[str, Any], items: dict[str, Item], flag: tuple[str, str]) -> dict[Item, Passage]:
+def _passages(
+    notebook: dict[str, Any], items: dict[str, Item], flag: tuple[str, str]
+) -> dict[Item, Response]:
     """Each cell with this flag goes with the next cell that carries points, or else with the last."""
     texts: dict[Item, dict[str, list[str]]] = {}
     item = next(reversed(items.values()), None)
@@ -105,7 +107,7 @@ def _passages(notebook: dict[str, Any], items: dict[str, Item], flag: tuple[str,
             kind = "code" if cell["cell_type"] == "code" else "prose"
             texts.setdefault(item, {}).setdefault(kind, []).insert(0, text)
     return {
-        item: Passage(**{kind: "\n".join(parts) for kind, parts in texts[item].items()})
+        item: Response(**{kind: "\n".join(parts) for kind, parts in texts[item].items()})
         for item in reversed(texts)
     }
 

@@ -35,29 +35,29 @@ class Recipe:
 
 
 @dataclass(frozen=True, eq=False)
-class Column:
+class Predictor:
     label: Hashable
     values: np.ndarray
     recipe: Recipe | None  # None if no recipe gives these values.
 
-    def equals(self, other: "Column") -> bool:
+    def equals(self, other: "Predictor") -> bool:
         """Whether the two are one variable, though perhaps of other rows."""
         if self.recipe is None or other.recipe is None:
             return _have_one_label(self, other) or are_close(self.values, other.values)
         sizes = [np.array([recipe.scale, recipe.shift]) for recipe in (self.recipe, other.recipe)]
         return self.has_form_of(other) and are_close(*sizes)
 
-    def has_form_of(self, other: "Column") -> bool:
+    def has_form_of(self, other: "Predictor") -> bool:
         first, second = self.recipe, other.recipe
         return bool(first and second and (first.source, first.transform) == (second.source, second.transform))
 
-    def has_source_of(self, other: "Column") -> bool:
+    def has_source_of(self, other: "Predictor") -> bool:
         return bool(self.recipe and other.recipe and self.recipe.source == other.recipe.source)
 
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    columns: list[Column]
+    columns: list[Predictor]
     index: pd.Index
     table: pd.DataFrame | None  # The data that it was made from, with all their rows.
 
@@ -83,13 +83,13 @@ class Design:
 
     def has_columns_of(self, other: "Design") -> bool:
         return len(self.columns) == len(other.columns) and all(
-            map(Column.equals, self.columns, other.columns)
+            map(Predictor.equals, self.columns, other.columns)
         )
 
     def arranged_as(self, own: "Design") -> "Design":
         """These columns in the order, and under the labels, of their counterparts in `own`."""
-        counterparts: dict[Column, Column] = {}
-        for are_alike in (Column.equals, Column.has_form_of, _have_one_label, Column.has_source_of):
+        counterparts: dict[Predictor, Predictor] = {}
+        for are_alike in (Predictor.equals, Predictor.has_form_of, _have_one_label, Predictor.has_source_of):
             for column in own.columns:
                 free = (other for other in self.columns if other not in counterparts.values())
                 if column not in counterparts and (
@@ -136,7 +136,7 @@ def are_close(first: np.ndarray, second: np.ndarray) -> bool:
 def _design(frame: pd.DataFrame, table: pd.DataFrame | None, rows: pd.DataFrame | None) -> Design:
     forms = [] if rows is None else list(_forms_of(rows))
     columns = [
-        Column(label, values, _recipe(values, forms))
+        Predictor(label, values, _recipe(values, forms))
         for label, values in zip(frame, frame.to_numpy().T, strict=True)
     ]
     return Design(columns, frame.index, table)
@@ -177,5 +177,5 @@ def _recipe_count(design: Design) -> int:
     return sum(column.recipe is not None for column in design.columns)
 
 
-def _have_one_label(first: Column, second: Column) -> bool:
+def _have_one_label(first: Predictor, second: Predictor) -> bool:
     return isinstance(first.label, str) and first.label == second.label

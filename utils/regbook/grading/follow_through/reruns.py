@@ -13,7 +13,7 @@ from regbook.grading.follow_through import exchange
 from regbook.grading.follow_through.mending import Request
 from regbook.grading.follow_through.trace import Trace
 from regbook.grading.repair import code
-from regbook.grading.schemes.model import Kind, Slot
+from regbook.grading.schemes.model import Slot, SlotKind
 
 T = TypeVar("T")
 # A computation that hands out the jobs it needs, and is sent their results.
@@ -92,6 +92,6 @@ def _idle_steps(trace: Trace, slots: Collection[Slot]) -> set[int]:
     return {
         number
         for row, number in trace.steps.items()
-        if row.slot and row.slot.kind is Kind.ANSWER
+        if row.slot and row.slot.kind is SlotKind.ANSWER
         if row not in needed and not _HAS_SIDE_EFFECT.search(row.source)
     }

@@ -23,7 +23,7 @@ from regbook.grading.repair.code import (
     without_spaces,
     words,
 )
-from regbook.grading.schemes.model import Kind, Slot, Template
+from regbook.grading.schemes.model import Slot, SlotKind, Template
 
 _SIMILAR = 75  # Percent.
 
@@ -80,9 +80,9 @@ def identify(cells: list[HandedCell], template: Template) -> list[Match]:
     _match_equal_text(matches, template)
     _update_given_cells(matches, template)
     for kinds, resembles in (
-        ({Kind.TEXT, Kind.GIVEN, Kind.LOCKED, Kind.TEST}, _is_edited_copy),
-        ({Kind.ANSWER}, _assigns_the_answer),
-        ({Kind.ANSWER, Kind.WRITTEN}, _has_same_type),
+        ({SlotKind.TEXT, SlotKind.GIVEN, SlotKind.LOCKED, SlotKind.TEST}, _is_edited_copy),
+        ({SlotKind.ANSWER}, _assigns_the_answer),
+        ({SlotKind.ANSWER, SlotKind.WRITTEN}, _has_same_type),
     ):
         for slot in missing_slots(matches, template):
             candidates = cells_around(matches, slot) if slot.kind in kinds else ()
@@ -135,7 +135,7 @@ def _present_wordings(template: Template) -> frozenset[str]:
 def _update_given_cells(matches: list[Match], template: Template) -> None:
     """The key follows from the present given cells, so they replace unedited ones of an earlier version."""
     for slot in missing_slots(matches, template):
-        outdated = [one for one in matches if one.is_outdated_code and slot.kind is Kind.GIVEN]
+        outdated = [one for one in matches if one.is_outdated_code and slot.kind is SlotKind.GIVEN]
         likeness = {one: fuzz.ratio(one.cell.source, slot.source) for one in outdated}
         defined = bound_names(slot.source)
         versions = [
@@ -161,12 +161,12 @@ def _by_label(
         (by_id[id_] for id_ in cell.ids if id_ in by_id), None
     )
     calls = [by_grade_id[id_] for id_ in checked_ids(cell.source) if id_ in template.questions]
-    calls = [call for call in calls if call.kind is Kind.CHECK]
+    calls = [call for call in calls if call.kind is SlotKind.CHECK]
     # A check is its call. A copied check cell that was overwritten is the student's own.
-    if slot is None or slot.kind is Kind.CHECK:
+    if slot is None or slot.kind is SlotKind.CHECK:
         slot = calls[0] if calls and (cell.type == "code" or slot) else None
     if slot is None and embedded_key(cell.source) is not None:
-        return next((start for start in template.slots if start.kind is Kind.START), None)
+        return next((start for start in template.slots if start.kind is SlotKind.START), None)
     return slot
 
 

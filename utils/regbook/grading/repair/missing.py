@@ -7,7 +7,7 @@ from regbook.gradebook.models import Note
 from regbook.grading.intake.notebook_file import HandedCell
 from regbook.grading.repair import code
 from regbook.grading.repair.identify import Match, missing_slots
-from regbook.grading.schemes.model import Kind, Slot, Template
+from regbook.grading.schemes.model import Slot, SlotKind, Template
 
 
 def notes_on_cells(matches: list[Match], template: Template) -> list[Note]:
@@ -34,21 +34,21 @@ def insert_missing(matches: list[Match], template: Template) -> None:
     for slot in missing_slots(matches, template):
         defines = code.bound_names(slot.source)
         # A given cell that the student has rewritten elsewhere stays out; one that is simply gone comes back.
-        is_gone = slot.kind is Kind.GIVEN and (bool(defines) or is_older) and not defines & in_use
+        is_gone = slot.kind is SlotKind.GIVEN and (bool(defines) or is_older) and not defines & in_use
         if slot.grade_id or is_gone:
             restored = Match(HandedCell(slot.cell.cell_type, slot.source), slot, was_missing=True)
             matches.insert(_place_for(slot, matches), restored)
 
 
 def _is_of_earlier_version(match: Match) -> bool:
-    if match.slot and match.slot.kind is Kind.START:
+    if match.slot and match.slot.kind is SlotKind.START:
         return code.embedded_key(match.cell.source) not in (None, code.embedded_key(match.slot.source))
     return match.was_updated
 
 
 def _place_for(slot: Slot, matches: list[Match]) -> int:
     """Below the handed-out cell that precedes it. A check goes below the student's own cells there too."""
-    if slot.kind is Kind.START:
+    if slot.kind is SlotKind.START:
         return 0
     earlier = [
         (match.slot.position, number)
@@ -56,7 +56,9 @@ def _place_for(slot: Slot, matches: list[Match]) -> int:
         if match.slot and match.slot.position < slot.position
     ]
     place = max(earlier)[1] + 1 if earlier else 0
-    while slot.kind in (Kind.CHECK, Kind.TEST) and place < len(matches) and matches[place].slot is None:
+    while (
+        slot.kind in (SlotKind.CHECK, SlotKind.TEST) and place < len(matches) and matches[place].slot is None
+    ):
         place += 1
     return place
 

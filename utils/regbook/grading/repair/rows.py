@@ -12,7 +12,7 @@ from regbook.grading.repair import code
 from regbook.grading.repair.identify import Match, as_code
 from regbook.grading.repair.missing import insert_missing, notes_on_cells
 from regbook.grading.repair.written import gather_written
-from regbook.grading.schemes.model import Kind, Slot, Template
+from regbook.grading.schemes.model import Slot, SlotKind, Template
 
 
 @dataclass(eq=False)
@@ -64,7 +64,7 @@ def repair(
 
 def shared_names(template: Template) -> set[str]:
     """Names that answer more than one question."""
-    answers = [slot for slot in template.slots if slot.kind is Kind.ANSWER]
+    answers = [slot for slot in template.slots if slot.kind is SlotKind.ANSWER]
     counts = Counter(
         name
         for slot in answers
@@ -87,9 +87,9 @@ def _rows_of(matches: list[Match], notes: list[Note]) -> list[Row]:
             cell_type, source = "code", as_code(source)
             notes.append(Note(f"Turned back from Markdown into code: `{slot.grade_id or 'a given cell'}`."))
         # The set-up cell of another build differs in its key, which is not the student's doing.
-        is_bare_start = slot and slot.kind is Kind.START and len(parsed(source)) == 2
+        is_bare_start = slot and slot.kind is SlotKind.START and len(parsed(source)) == 2
         # An answer cell that was put back holds no answer, and could undo one that stands elsewhere.
-        is_only_shown = match.was_missing and slot and slot.kind is Kind.ANSWER
+        is_only_shown = match.was_missing and slot and slot.kind is SlotKind.ANSWER
         rows.append(
             Row(
                 cell_type,
@@ -111,10 +111,10 @@ def _settle_slot(rows: list[Row], slot: Slot, notes: list[Note]) -> None:
     copies = [row for row in rows if row.slot is slot]
     for row in copies:
         row.slot = None
-    if slot.kind is Kind.CHECK:  # A check is its call, in whichever cell that stands.
+    if slot.kind is SlotKind.CHECK:  # A check is its call, in whichever cell that stands.
         naming = [row for row in rows if row.runs and (slot.grade_id or "") in row.runs]
         copies = [row for row in naming if slot.grade_id in code.checked_ids(row.runs or "")] or copies
-    is_locked = slot.grade_id and slot.kind not in (Kind.ANSWER, Kind.WRITTEN, Kind.GIVEN)
+    is_locked = slot.grade_id and slot.kind not in (SlotKind.ANSWER, SlotKind.WRITTEN, SlotKind.GIVEN)
 
     if copies and is_locked:
         _restore_locked(rows, slot, copies, notes)
@@ -128,24 +128,24 @@ def _settle_slot(rows: list[Row], slot: Slot, notes: list[Note]) -> None:
 
 def _restore_locked(rows: list[Row], slot: Slot, copies: list[Row], notes: list[Note]) -> None:
     """Put in the instructor's cell. Whatever the student added to a copy of it still runs."""
-    if slot.kind in (Kind.TEST, Kind.LOCKED):
+    if slot.kind in (SlotKind.TEST, SlotKind.LOCKED):
         for row in copies:
             row.runs = _added_statements(row.source, slot.source)
         if len(copies) == 1 and copies[0].is_own:
             notes.append(Note(f"Edited by the student, and run as the assignment has it: `{slot.grade_id}`."))
 
     # What sets things up is needed from its first copy on; what judges counts at its last.
-    anchor = copies[0] if slot.kind in (Kind.START, Kind.LOCKED) else copies[-1]
+    anchor = copies[0] if slot.kind in (SlotKind.START, SlotKind.LOCKED) else copies[-1]
     restored = Row(
         slot.cell.cell_type,
         code.without_key(slot.source),
         slot,
-        runs=None if slot.kind in (Kind.CHECK, Kind.TEXT) else code.without_key(slot.full_source),
+        runs=None if slot.kind in (SlotKind.CHECK, SlotKind.TEXT) else code.without_key(slot.full_source),
         section=slot.position,
         showed_correct=anchor.showed_correct,
     )
     place = rows.index(anchor)
-    rows.insert(place if slot.kind is Kind.START else place + 1, restored)
+    rows.insert(place if slot.kind is SlotKind.START else place + 1, restored)
     if not anchor.is_own:
         rows.remove(anchor)
 
@@ -165,15 +165,15 @@ def _drop_overwriting_stubs(rows: list[Row], template: Template, notes: list[Not
     stubs = {
         code.without_spaces(text)
         for slot in template.slots
-        if slot.kind is Kind.ANSWER
+        if slot.kind is SlotKind.ANSWER
         for statement in parsed(slot.source)
         if "..." in (text := code.text_of(statement, slot.source)) or "NotImplementedError" in text
     }
     shared, answered = shared_names(template), set[str]()
     for row in rows:
-        if row.slot and row.slot.kind in (Kind.CHECK, Kind.TEST):
+        if row.slot and row.slot.kind in (SlotKind.CHECK, SlotKind.TEST):
             answered -= shared
-        if not row.runs or not (row.is_own or row.slot is None or row.slot.kind is Kind.ANSWER):
+        if not row.runs or not (row.is_own or row.slot is None or row.slot.kind is SlotKind.ANSWER):
             continue
         overwriting = []
         for statement in parsed(row.runs):

@@ -12,7 +12,7 @@ from regbook.gradebook.models import Attempt, Note, Submission
 from regbook.grading.intake.notebook_file import HandedCell, NotANotebook, read_cells, unpack
 from regbook.grading.repair import code
 from regbook.grading.repair.identify import Match, identify
-from regbook.grading.schemes.model import Kind, Scheme, Template
+from regbook.grading.schemes.model import Scheme, SlotKind, Template
 
 _ROOM_FOR_OTHER_FILES = 50 * MEGABYTE
 # Shares of the assignment's text or answer names that a notebook must show.
@@ -128,18 +128,25 @@ def _likeness(matches: list[Match], template: Template) -> float:
     fixed = {
         slot
         for slot in template.slots
-        if slot.kind not in (Kind.ANSWER, Kind.WRITTEN) and slot.source.strip()
+        if slot.kind not in (SlotKind.ANSWER, SlotKind.WRITTEN) and slot.source.strip()
     }
     kept = {match.slot for match in matches if match.is_untouched} & fixed
     asked = {
-        name for slot in template.slots if slot.kind is Kind.ANSWER for name in code.bound_names(slot.source)
+        name
+        for slot in template.slots
+        if slot.kind is SlotKind.ANSWER
+        for name in code.bound_names(slot.source)
     }
     assigned = {name for match in matches for name in code.bound_names(match.cell.source)}
     return max(len(kept) / max(len(fixed), 1), len(asked & assigned) / max(len(asked), 1))
 
 
 def _is_work(match: Match) -> bool:
-    is_answer_or_new = match.slot is None or match.slot.kind in (Kind.ANSWER, Kind.WRITTEN, Kind.CHECK)
+    is_answer_or_new = match.slot is None or match.slot.kind in (
+        SlotKind.ANSWER,
+        SlotKind.WRITTEN,
+        SlotKind.CHECK,
+    )
     is_boilerplate = match.slot is None and "colab-badge" in match.cell.source
     return (
         is_answer_or_new and not is_boilerplate and bool(match.cell.source.strip()) and not match.is_untouched

@@ -9,7 +9,7 @@ from regbook.gradebook.models import Note
 from regbook.grading.intake.notebook_file import HandedCell
 from regbook.grading.repair import code
 from regbook.grading.repair.identify import Match, cells_around, handed_out_wordings, wording
-from regbook.grading.schemes.model import Kind, Slot, Template
+from regbook.grading.schemes.model import Slot, SlotKind, Template
 
 _SHORTEST_PROMPT = 20  # Characters. Less could stand in an answer by chance.
 _DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".pages", ".rtf", ".txt", ".md", ".html")
@@ -20,7 +20,7 @@ def gather_written(
     matches: list[Match], template: Template, own_files: Collection[str], notes: list[Note]
 ) -> set[str]:
     """Changes `matches`. Returns the manually marked cells that surely have no response, and so earn 0."""
-    written = [slot for slot in template.slots if slot.kind is Kind.WRITTEN]
+    written = [slot for slot in template.slots if slot.kind is SlotKind.WRITTEN]
     _reassign_pasted_copies(matches, written)
     for slot in written:
         _gather(matches, slot, template, notes)
@@ -28,7 +28,7 @@ def gather_written(
     blank = {
         slot.grade_id
         for slot in template.slots
-        if slot.grade_id and slot.points is not None and slot.kind in (Kind.WRITTEN, Kind.ANSWER)
+        if slot.grade_id and slot.points is not None and slot.kind in (SlotKind.WRITTEN, SlotKind.ANSWER)
         if all(match.is_untouched or not match.cell.source.strip() for match in matches if match.slot is slot)
         if not any(match.cell.source.strip() for match in cells_around(matches, slot))
     }
@@ -41,12 +41,12 @@ def gather_written(
 def _has_stray_text(matches: list[Match]) -> bool:
     """Text of the student's anywhere below the first question may be a missing answer: a marker must look."""
     first = next(
-        (n for n, m in enumerate(matches) if m.slot and m.slot.kind in (Kind.ANSWER, Kind.WRITTEN)), 0
+        (n for n, m in enumerate(matches) if m.slot and m.slot.kind in (SlotKind.ANSWER, SlotKind.WRITTEN)), 0
     )
     return any(
         not match.is_untouched and _is_prose(match.cell)
         for match in matches[first:]
-        if match.slot is None or match.slot.kind is not Kind.WRITTEN
+        if match.slot is None or match.slot.kind is not SlotKind.WRITTEN
     )
 
 
@@ -109,7 +109,7 @@ def _added_to_prompt(matches: list[Match], slot: Slot, template: Template) -> li
     return [
         line
         for match in matches
-        if match.slot and match.slot.kind is Kind.TEXT and match.slot is slot.prompt
+        if match.slot and match.slot.kind is SlotKind.TEXT and match.slot is slot.prompt
         if not match.is_untouched
         for line in _own_lines(match.cell.source, template)
     ]

@@ -14,7 +14,7 @@ from regbook.checks.key import Question, Section
 from regbook.errors import RegbookError
 from regbook.gradebook.folder import Folder
 from regbook.gradebook.models import Item, Overview
-from regbook.grading.schemes.model import Kind, Scheme, Slot, Template
+from regbook.grading.schemes.model import Scheme, Slot, SlotKind, Template
 from regbook.locations import BOOK
 
 
@@ -61,14 +61,18 @@ def _slots(assignment: Assignment) -> list[Slot]:
         zip(assignment.student.cells, assignment.source.cells, strict=True)
     ):
         if question := answered_in.get(cell.id):
-            kind = Kind.WRITTEN if question.written else Kind.ANSWER
+            kind = SlotKind.WRITTEN if question.written else SlotKind.ANSWER
             slot = Slot(position, kind, cell, full.source, question, prompt=above)
         elif question := questions.get(cell.id):
-            slot = Slot(position, Kind.CHECK, cell, full.source, question, answer=slots[answer_id(question)])
+            slot = Slot(
+                position, SlotKind.CHECK, cell, full.source, question, answer=slots[answer_id(question)]
+            )
         elif cell.id == START_ID:
-            slot = Slot(position, Kind.START, cell, full.source)
+            slot = Slot(position, SlotKind.START, cell, full.source)
         else:
-            slot = Slot(position, Kind.GIVEN if cell.cell_type == "code" else Kind.TEXT, cell, full.source)
+            slot = Slot(
+                position, SlotKind.GIVEN if cell.cell_type == "code" else SlotKind.TEXT, cell, full.source
+            )
         slots[cell.id] = above = slot
     return list(slots.values())
 

@@ -13,7 +13,7 @@ from regbook.authoring.masters.cells import START_ID
 from regbook.errors import RegbookError
 from regbook.gradebook.folder import Folder
 from regbook.gradebook.models import Item, Overview
-from regbook.grading.schemes.model import Kind, Scheme, Slot, Template
+from regbook.grading.schemes.model import Scheme, Slot, SlotKind, Template
 
 # Settings that change scores or what is hidden, with the only value that regbook follows.
 _FIXED_SETTINGS = {
@@ -111,30 +111,30 @@ def _slots(released: NotebookNode, source: NotebookNode) -> list[Slot]:
     slots: list[Slot] = []
     for position, (cell, full) in enumerate(zip(released.cells, source.cells, strict=True)):
         kind = _kind_of(cell)
-        answers = [slot for slot in slots if slot.kind is Kind.ANSWER and kind is Kind.TEST]
+        answers = [slot for slot in slots if slot.kind is SlotKind.ANSWER and kind is SlotKind.TEST]
         answer, prompt = answers[-1] if answers else None, slots[-1] if slots else None
         slots.append(Slot(position, kind, cell, full.source, answer=answer, prompt=prompt))
     return slots
 
 
-def _kind_of(cell: NotebookNode) -> Kind:
+def _kind_of(cell: NotebookNode) -> SlotKind:
     settings, is_code = cell.metadata.get("nbgrader", {}), cell.cell_type == "code"
     if settings.get("solution"):
-        return Kind.ANSWER if is_code else Kind.WRITTEN
+        return SlotKind.ANSWER if is_code else SlotKind.WRITTEN
     if not is_code:
-        return Kind.TEXT
+        return SlotKind.TEXT
     if settings.get("grade"):
-        return Kind.TEST
-    return Kind.LOCKED if settings.get("locked") else Kind.GIVEN
+        return SlotKind.TEST
+    return SlotKind.LOCKED if settings.get("locked") else SlotKind.GIVEN
 
 
 def _items(template: Template) -> list[Item]:
     items, last_answer = [], None
     for slot in template.slots:
-        if slot.kind in (Kind.ANSWER, Kind.WRITTEN):
+        if slot.kind in (SlotKind.ANSWER, SlotKind.WRITTEN):
             last_answer = slot.grade_id
         if slot.grade_id and slot.points is not None:
-            manual = slot.kind is not Kind.TEST
+            manual = slot.kind is not SlotKind.TEST
             hidden = not manual and slot.full_source.strip() != slot.source.strip()
             commented = slot.grade_id if manual else last_answer
             items.append(

@@ -17,7 +17,7 @@ from regbook.gradebook.models import Overview
 from regbook.grading.follow_through import exchange
 
 
-class Kind(StrEnum):
+class SlotKind(StrEnum):
     TEXT = "text"
     GIVEN = "given"  # Code that the student may change.
     LOCKED = "locked"  # Code that is run as the instructor wrote it.
@@ -33,7 +33,7 @@ class Slot:
     """One cell of the handed-out notebook."""
 
     position: int
-    kind: Kind
+    kind: SlotKind
     cell: NotebookNode
     full_source: str  # With the solution or the hidden tests.
     question: Question | None = None  # Of a master's answer, written answer or check.
@@ -72,7 +72,7 @@ class Template:
         """As nbgrader stores it: with stubs for answers, and the tests in full."""
         notebook = copy.deepcopy(self.released)
         for cell, slot in zip(notebook.cells, self.slots, strict=True):
-            if slot.kind not in (Kind.ANSWER, Kind.WRITTEN):
+            if slot.kind not in (SlotKind.ANSWER, SlotKind.WRITTEN):
                 cell.source = slot.full_source
         return notebook
 

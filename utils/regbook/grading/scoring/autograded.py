@@ -10,7 +10,7 @@ from regbook.checks.judge import Outcome
 from regbook.execution.job import JobResult, StepResult
 from regbook.gradebook.models import Result
 from regbook.grading.repair.rows import Repaired, Row
-from regbook.grading.schemes.model import Kind, Template
+from regbook.grading.schemes.model import SlotKind, Template
 from regbook.grading.scoring.plan import Plan
 
 _SHORTEST_SECRET = 8
@@ -55,10 +55,10 @@ def autograded_notebook(
 
 def _outputs_of(row: Row, step: StepResult | None, results: dict[str, Result]) -> list[dict[str, Any]]:
     slot = row.slot
-    if slot and slot.kind in (Kind.CHECK, Kind.TEST):
+    if slot and slot.kind in (SlotKind.CHECK, SlotKind.TEST):
         result = results[slot.grade_id or ""]
         # A hidden test's traceback would quote it.
-        is_public = slot.kind is Kind.TEST and slot.full_source.strip() == slot.source.strip()
+        is_public = slot.kind is SlotKind.TEST and slot.full_source.strip() == slot.source.strip()
         shown = step.outputs if step and is_public and result.outcome != Outcome.CORRECT else []
         return [
             *shown,
@@ -87,7 +87,7 @@ def _disarmed(markdown: str) -> str:
 
 
 def _hidden_test_lines(template: Template) -> list[str]:
-    tests = [slot for slot in template.slots if slot.kind is Kind.TEST]
+    tests = [slot for slot in template.slots if slot.kind is SlotKind.TEST]
     lines = {
         line.strip()
         for slot in tests

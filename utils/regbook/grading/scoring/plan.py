@@ -6,7 +6,7 @@ from regbook.checks.capture import notebook_names
 from regbook.execution.job import Step
 from regbook.grading.repair import code
 from regbook.grading.repair.rows import Repaired, Row, shared_names
-from regbook.grading.schemes.model import Kind, Slot
+from regbook.grading.schemes.model import Slot, SlotKind
 
 
 @dataclass
@@ -31,7 +31,7 @@ class Plan:
 
 def make_plan(repaired: Repaired) -> Plan:
     template, plan = repaired.template, Plan()
-    judged = {slot.grade_id: slot for slot in template.slots if slot.kind in (Kind.CHECK, Kind.TEST)}
+    judged = {slot.grade_id: slot for slot in template.slots if slot.kind in (SlotKind.CHECK, SlotKind.TEST)}
     plan.checkpoints = {slot: Checkpoints() for slot in judged.values()}
     names = {slot: answer_names(slot) for slot in judged.values()}
     shared = shared_names(template)
@@ -54,7 +54,7 @@ def make_plan(repaired: Repaired) -> Plan:
     section: list[Slot] = []
     for row in repaired.rows:
         slot = row.slot
-        if slot and slot.kind is Kind.ANSWER:  # The next question begins.
+        if slot and slot.kind is SlotKind.ANSWER:  # The next question begins.
             judge_again(section)
             open_slots[:] = [other for other in open_slots if not names[other] & shared]
             section.clear()
@@ -66,7 +66,7 @@ def make_plan(repaired: Repaired) -> Plan:
             plan.step_of_row[row] = plan.add(Step(row.runs))
             touched.update(other for other in open_slots if _may_answer(row, other, names[other]))
             for checked in (judged.get(id_) for id_ in dict.fromkeys(code.checked_ids(row.runs))):
-                if checked and checked.kind is Kind.CHECK and len(plan.checkpoints[checked].earlier) < 5:
+                if checked and checked.kind is SlotKind.CHECK and len(plan.checkpoints[checked].earlier) < 5:
                     plan.checkpoints[checked].earlier.append(add_checkpoint(checked))
     judge_again(open_slots)
     return plan
@@ -82,7 +82,7 @@ def answer_names(slot: Slot) -> set[str]:
 def _may_answer(row: Row, slot: Slot, names: set[str]) -> bool:
     if not row.is_own:
         return False
-    if slot.kind is Kind.CHECK:  # A check changes nothing, so a mere mention is reason enough.
+    if slot.kind is SlotKind.CHECK:  # A check changes nothing, so a mere mention is reason enough.
         return bool(names & code.words(row.source))
     is_later_answer = row.slot is not None and row.slot.position > slot.position
     return not is_later_answer and bool(names & code.bound_names(row.source))

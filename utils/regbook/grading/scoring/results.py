@@ -12,7 +12,7 @@ from regbook.execution.job import JobResult, RemarkKind, StepResult
 from regbook.gradebook.models import AWAITING_MARK, Note, Result
 from regbook.grading.repair import code
 from regbook.grading.repair.rows import Repaired, Row
-from regbook.grading.schemes.model import Kind, Slot
+from regbook.grading.schemes.model import Slot, SlotKind
 from regbook.grading.scoring.plan import Plan
 
 # These can mean that the code works at home and fails only here.
@@ -160,14 +160,16 @@ def _test_result(slot: Slot, step: StepResult | None) -> Result:
 
 def answer_rows(slot: Slot, repaired: Repaired) -> list[Row]:
     """The student's own cells for a question: from the answer cell above a test, or a written answer."""
-    if slot.kind is Kind.WRITTEN:
+    if slot.kind is SlotKind.WRITTEN:
         own = [row for row in repaired.rows if row.is_own]
         in_its_cell = [row for row in own if row.slot is slot]
         # If its cell is untouched, a mark can only be for what the student put elsewhere.
-        return in_its_cell or [row for row in own if row.slot is None or row.slot.kind is Kind.TEXT]
-    answer = slot if slot.kind is Kind.ANSWER else slot.answer
+        return in_its_cell or [row for row in own if row.slot is None or row.slot.kind is SlotKind.TEXT]
+    answer = slot if slot.kind is SlotKind.ANSWER else slot.answer
     first = (answer.prompt or answer).position if answer else slot.position
-    last = slot.position if slot.kind is not Kind.TEXT else len(repaired.template.slots)  # A task has no end.
+    last = (
+        slot.position if slot.kind is not SlotKind.TEXT else len(repaired.template.slots)
+    )  # A task has no end.
     return [row for row in repaired.rows if row.is_own and first <= row.section <= last]
 
 

@@ -7,7 +7,7 @@ from regbook.errors import RegbookError
 from regbook.execution.job import ExecutionFailure, Job, JobResult, RemarkKind
 from regbook.grading.intake.notebook_file import HandedCell
 from regbook.grading.repair.identify import identify
-from regbook.grading.schemes.model import Kind, Scheme, Template
+from regbook.grading.schemes.model import Scheme, SlotKind, Template
 from regbook.grading.scoring.jobs import JobMaker, PreparedNotebook
 from regbook.grading.scoring.results import name_of_cell, score
 
@@ -39,7 +39,7 @@ def _solved_cells(template: Template) -> list[HandedCell]:
     return [
         HandedCell(
             "code" if slot.cell.cell_type == "code" else "markdown",
-            slot.source if slot.kind in (Kind.CHECK, Kind.TEST) else slot.full_source,
+            slot.source if slot.kind in (SlotKind.CHECK, SlotKind.TEST) else slot.full_source,
             slot.grade_id,
             (slot.cell.get("id", ""),),
         )

@@ -1,7 +1,7 @@
 """The slips that can be made in one call: a step left out or misplaced, another setting, another method."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from regbook.authoring.masters.slips.wording import OTHER_DIVISOR, SIGNS, STEPS, Mutation, bracketed
 
@@ -20,7 +20,7 @@ _DIVISORS = [("ddof", ddof, OTHER_DIVISOR) for ddof in (0, 1)]
 _SIDES = [("alternative", side, "a test is one-sided, or has the other side") for side in ("greater", "less")]
 _LEVELS = [("alpha", alpha, "an interval has another level") for alpha in (0.1, 0.05, 0.01, 0.025, 0.95)]
 # For each function: a keyword, a value that it may be given in error, and the words for that.
-_SETTINGS: dict[str, list[tuple[str, object, str]]] = {
+_SETTINGS: dict[str, Sequence[tuple[str, object, str]]] = {
     **dict.fromkeys(["var", "std", "cov"], _DIVISORS),
     **dict.fromkeys(["conf_int", "summary_frame"], _LEVELS),
     "fit": _ROBUST,
@@ -73,9 +73,9 @@ def _of_order(name: str, operand: ast.expr) -> Iterator[Mutation]:
             if name in _OF_EACH_VALUE and inner in _TOTALS:
                 yield code, f"{_OF_EACH_VALUE[name]} is taken before {_TOTALS[inner]}, not after"
         case ast.BinOp(base, ast.Pow(), ast.Constant(2)) if name in _TOTALS:
-            values = bracketed(base)
-            yield f"{function}({values}) ** 2", f"the square is taken after {_TOTALS[name]}, not before"
-            centred = f"{function}(({values} - {_NUMPY}.mean({values})) ** 2)"
+            terms = bracketed(base)
+            yield f"{function}({terms}) ** 2", f"the square is taken after {_TOTALS[name]}, not before"
+            centred = f"{function}(({terms} - {_NUMPY}.mean({terms})) ** 2)"
             yield centred, "values are centred before they are squared, as in a variance"
         case ast.BinOp(left, operator, right) if (
             name in (*_OF_EACH_VALUE, *_TOTALS) and type(operator) in SIGNS

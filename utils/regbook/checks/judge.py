@@ -7,10 +7,10 @@ from itertools import takewhile
 
 import numpy as np
 
-from regbook.checks.answers import Form, Missing, Model, Table
+from regbook.checks.answers import Answer, Form, Missing, Model, Plot, Table
 from regbook.checks.compare import doubt, same
 from regbook.checks.compare.quantities import read_from
-from regbook.checks.compare.tolerance import ROUNDING_RULE, are_whole, have_digits, tolerance_of
+from regbook.checks.compare.tolerance import ROUNDING_RULE, Tolerance, are_whole, have_digits, tolerance_of
 from regbook.checks.explain import explain, is_unlisted_choice
 from regbook.checks.key import Answers, Demand, Mistake, Question
 
@@ -66,9 +66,19 @@ def matching_mistakes(
     explained: dict[int, list[Mistake]] = {}
     for mistake in question.mistakes:
         attempted = [name for name in mistake.answers if not isinstance(answers[name], Missing)]
-        if attempted and all(same(answers[name], mistake.answers[name], tolerance) for name in attempted):
+        if attempted and all(
+            _is_as_mistaken(answers[name], mistake.answers[name], tolerance) for name in attempted
+        ):
             explained.setdefault(len(attempted), []).append(mistake)
     return explained[max(explained)] if explained else []
+
+
+def _is_as_mistaken(answer: Answer, mistaken: Answer, tolerance: Tolerance) -> bool:
+    # A right figure may add lines. One that adds a line to a mistake has not made that mistake.
+    adds_line = (
+        isinstance(answer, Plot) and isinstance(mistaken, Plot) and len(answer.curves) > len(mistaken.curves)
+    )
+    return not adds_line and same(answer, mistaken, tolerance)
 
 
 def _doubt(question: Question, name: str, answers: Answers) -> str | None:

@@ -202,7 +202,11 @@ def _decode_question(encoded: dict[str, Any]) -> Question:
     }
     fields["answers"], fields["earlier"] = decoded(encoded["answers"]), decoded(encoded.get("earlier", {}))
     fields["demands"] = tuple(map(Demand, encoded.get("demands", ())))
-    fields["workings"] = {name: Workings(**item) for name, item in encoded.get("workings", {}).items()}
+    # They only explain, so what another version kept of them can be left.
+    fields["workings"] = {
+        name: Workings(**{part: item[part] for part in item.keys() & Workings.__annotations__})
+        for name, item in encoded.get("workings", {}).items()
+    }
     fields["slips"] = {
         name: [Slip(*item) for item in items] for name, items in encoded.get("slips", {}).items()
     }

@@ -20,9 +20,9 @@ _RELATIONS: list[tuple[Callable[[np.ndarray], np.ndarray], str]] = [
     (lambda x: x / np.log(2), "uses logarithms to base 2, not natural ones"),
     (np.reciprocal, "is upside down: its numerator and denominator are exchanged"),
     (lambda x: x / (1 - x), "is on the scale of odds, not of probability"),
-    (lambda x: x / (1 + x), "is on the scale of probability, not of odds"),
+    (lambda x: x / (1 + x), "has been turned from odds into a probability once too often"),
     (lambda x: np.log(x / (1 - x)), "is on the scale of log-odds, not of probability"),
-    (lambda x: 1 / (1 + np.exp(-x)), "is on the scale of probability, not of log-odds"),
+    (lambda x: 1 / (1 + np.exp(-x)), "has gone through the logistic function once too often"),
     (lambda x: x - 1, "is a relative change, where a ratio is asked for"),
     (lambda x: 100 * (x - 1), "is a change in percent, where a ratio is asked for"),
     (lambda x: np.abs(x + 1), "is too large by exactly 1, as a ratio is beside a relative change"),
@@ -74,7 +74,7 @@ def number_pattern(given: np.ndarray, expected: np.ndarray) -> str | None:
     if given.size == 1 and _is_count_of(given.item(), expected.item()):
         return "is a count, where a share is asked for"
     if given.size == 1 and are_whole(expected) and expected.item() > 20 and abs(given - expected).item() == 1:
-        return "is very nearly right. Check where your counting starts and ends"
+        return "is off by exactly 1, as comes of rounding the other way or of one item more or less"
     return None
 
 
@@ -160,7 +160,9 @@ def interval_pattern(given: np.ndarray, expected: np.ndarray) -> str | None:
 
 def _counts(given: np.ndarray, expected: np.ndarray) -> str | None:
     """Of a cross-table, such as a confusion matrix."""
-    if not (given.ndim == 2 and min(given.shape) > 1 and are_whole(given) and are_whole(expected)):
+    if not (
+        given.ndim == 2 and 1 < len(given) == given.shape[1] and are_whole(given) and are_whole(expected)
+    ):
         return None
     for axis, right, wrong in ((1, "row", "columns"), (0, "column", "rows")):
         if np.array_equal(given.sum(axis), expected.sum(axis)):

@@ -24,7 +24,6 @@ def departure(names: Collection[str], cells: Sequence[str], solution: Workings) 
             route.functions,
             route.settings,
             route.numbers,
-            route.formula,
             route.omissions,
         )
         return next((finding for kind in kinds for finding in kind()), None) if route.steps else None
@@ -67,7 +66,7 @@ class _Route:
                 yield f"Its code drops each row of `{table}` that has a gap in any column, used or not."
 
     def functions(self) -> Iterator[str]:
-        if self.words & vocabulary.NUMBER_CATEGORIES and self.solution.formulas and "C" not in self.words:
+        if self.words & vocabulary.NUMBER_CATEGORIES and "fit" in self.words and "C" not in self.words:
             yield "Its code numbers the categories, so that a model takes them for one quantity."
         wanted_words = set(self.solution.words)
         overall = self.words & vocabulary.AGAINST_THE_CONSTANT
@@ -110,10 +109,6 @@ class _Route:
                 yield f"Its code calls `{function}` without `{keyword}`."
         if given.get("fit.reml") == "0" and "fit.reml" not in solution.settings:
             yield f"Its code switches `reml` off, {_ELSE}."
-        is_robust = bool(self.words & vocabulary.ROBUST)
-        fits_for_errors = "fit" in self.words and self.words & vocabulary.USE_ERRORS
-        if fits_for_errors and is_robust == vocabulary.ROBUST.isdisjoint(solution.words):
-            yield f"Its code uses {'robust' if is_robust else 'the default'} standard errors, {_ELSE}."
 
     def numbers(self) -> Iterator[str]:
         typed, stated = syntax.number_lists_in(self.steps), self.solution.number_lists
@@ -122,33 +117,7 @@ class _Route:
             if len(given) == len(wanted) and len(others) == 1 and wanted not in typed:
                 yield f"Its code lists {others.pop():g}, where the question gives another number."
 
-    def formula(self) -> Iterator[str]:
-        given, wanted = syntax.formulas_in(self.steps), self.solution.formulas
-        extra = [formula for formula in given if formula not in wanted]
-        lacking = [formula for formula in wanted if formula not in given]
-        # A column of the student's own, or of the solution's own, may stand for anything.
-        if not (len(given) == len(wanted) and len(extra) == len(lacking) == 1) or self.solution.makes_columns:
-            return
-        (outcome, *predictors), (right_outcome, *right_predictors) = extra[0], lacking[0]
-        unwanted, absent = set(predictors) - set(right_predictors), set(right_predictors) - set(predictors)
-        own = syntax.assigned_columns_in(self.notebook).union(*(item.binds for item in self.notebook))
-        is_plain = not self.words & {*vocabulary.MAKE_COLUMNS, "log"} and own.isdisjoint(unwanted)
-        if outcome in right_predictors and right_outcome in predictors:
-            yield f"Its formula has `{outcome}` as the outcome, where it should be a predictor."
-        elif outcome != right_outcome:
-            return  # This fits another model, which the answer may well need.
-        elif absent and not unwanted:
-            yield "Its formula lacks a predictor."
-        elif unwanted and not absent:
-            yield f"Its formula should not include `{min(unwanted)}`."
-        elif is_plain and len(unwanted) == len(absent) == 1:
-            yield f"Its formula has `{min(unwanted)}` in place of another predictor."
-
     def omissions(self) -> Iterator[str]:
-        fits = self.words & vocabulary.NEED_A_CONSTANT
-        needs_constant = fits and vocabulary.FIT_A_CONSTANT.intersection(self.solution.words)
-        if needs_constant and not self._upstream_words & vocabulary.GIVE_A_CONSTANT:
-            yield f"Its code calls `{min(fits)}`, which adds no constant by itself."
         reads = syntax.reads_in(self.upstream)
         if reads.isdisjoint(self.provided) and all(
             one in self.steps or one.is_import for one in self.upstream

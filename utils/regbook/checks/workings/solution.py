@@ -7,8 +7,6 @@ from regbook.checks.code import Statement, leading_to
 from regbook.checks.workings import syntax, vocabulary
 
 _TELLING_UPSTREAM = {
-    *vocabulary.FIT_A_CONSTANT,
-    *vocabulary.ROBUST,
     *vocabulary.PIPELINES,
     *vocabulary.AGAINST_THE_CONSTANT,
     *vocabulary.COMPARE_MODELS,
@@ -27,8 +25,6 @@ class Workings:
     words: list[str]  # Those of its columns, and of the words that are often confused.
     settings: dict[str, str]  # As "function.keyword": a literal value or an input, or "" if it is computed.
     items: dict[str, int]  # Which item it takes from what a function returns.
-    formulas: list[list[str]]  # Each as its outcome, and then its other variables in order of the alphabet.
-    makes_columns: bool = False
     number_lists: list[list[float]] = field(default_factory=list)  # Those that the assignment's text gives.
 
 
@@ -71,15 +67,11 @@ def solution_workings(
         ),
         settings=settings,
         items=syntax.items_in(route, names),
-        formulas=syntax.formulas_in(route),
         number_lists=[
             numbers
             for numbers in syntax.number_lists_in(route)
             if len(numbers) > 2 and all(f"{number:g}" in mentioned for number in numbers)
         ],
-        makes_columns=bool(
-            syntax.assigned_columns_in(route) or syntax.words_in(route) & vocabulary.MAKE_COLUMNS
-        ),
     )
 
 

@@ -48,23 +48,6 @@ def _words(nodes: Iterable[ast.AST]) -> set[str]:
     return words
 
 
-def formulas_in(statements: Sequence[Statement]) -> list[list[str]]:
-    """None at all if one is put together from pieces."""
-    formulas = []
-    for node in _nodes(statements):
-        texts = [
-            child.value
-            for child in ast.iter_child_nodes(node)
-            if isinstance(child, ast.Constant) and isinstance(child.value, str)
-        ]
-        if texts and isinstance(node, ast.JoinedStr | ast.BinOp):
-            return []
-        for outcome, tilde, predictors in (text.partition("~") for text in texts):
-            if tilde and len(left := _variables(outcome)) == 1:
-                formulas.append([*left, *_variables(predictors)])
-    return formulas
-
-
 def formula_texts_in(statements: Sequence[Statement]) -> list[str]:
     return [
         node.value
@@ -165,11 +148,6 @@ def _attributes(statements: Sequence[Statement], table: str) -> set[str]:
         for node in _nodes(statements)
         if isinstance(node, ast.Attribute) and getattr(node.value, "id", None) == table
     }
-
-
-def _variables(terms: str) -> list[str]:
-    unquoted = re.sub(r"""(["']).*?\1""", "", terms)
-    return sorted(set(re.findall(r"(?<![\w.])[^\W\d]\w*\b(?! *[(.=])", unquoted)))
 
 
 def _function_of(call: ast.Call) -> str:

@@ -18,7 +18,6 @@ CONFUSED = [
         "cdf pdf",
         "sf pdf",
         "ppf pdf",
-        "t norm chi2",
         "ols logit probit",
         "Ridge Lasso",
         "nunique size",
@@ -68,34 +67,4 @@ PIPELINES = {"make_pipeline", "Pipeline"}
 AGAINST_THE_CONSTANT = {"llr", "llr_pvalue", "f_pvalue", "llnull", "null_deviance"}
 COMPARE_MODELS = {"compare_f_test", "compare_lr_test", "f_test", "wald_test", "anova_lm", "llf"}
 TAKE_ROWS = {"iloc", "sample", "query", "head"}
-MAKE_COLUMNS = {
-    "assign",
-    "rename",
-    "DataFrame",
-    "agg",
-    "eval",
-    "join",
-    "merge",
-    "concat",
-    "get_dummies",
-    "add_prefix",
-    "add_suffix",
-}
-ROBUST = {"cov_type", "get_robustcov_results", "HC0_se", "HC1_se", "HC2_se", "HC3_se", "cov_cluster", "gee"}
 FIT = {"fit", "lstsq", "polyfit", "linregress", "solve", "inv", "pinv", "cov", "corr", "minimize"}
-USE_ERRORS = {"bse", "tvalues", "pvalues", "conf_int"}
-FIT_A_CONSTANT = {"add_constant", "LinearRegression", "LogisticRegression", "ols", "logit", "glm", "wls"}
-NEED_A_CONSTANT = {"OLS", "WLS", "GLS", "GLM", "Logit", "Probit", "QuantReg"}
-GIVE_A_CONSTANT = {
-    "add_constant",
-    "ones",
-    "ones_like",
-    "const",
-    "assign",
-    "insert",
-    "exog",
-    "from_formula",
-    "dmatrix",
-    "dmatrices",
-    "vander",
-}

@@ -9,7 +9,7 @@ import numpy as np
 
 from regbook.checks.answers import Plot
 from regbook.checks.compare.labels import are_names, respelt, say_something
-from regbook.checks.compare.patterns import loose_pattern, number_pattern
+from regbook.checks.compare.patterns import agree, loose_pattern, number_pattern
 from regbook.checks.compare.tolerance import Tolerance
 from regbook.checks.key import Demand
 
@@ -71,7 +71,7 @@ def plot_reason(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | Non
             return "has the right line, but it does not start and end where the question says"
         case _Fault.CENTRE:
             return "has the right values, but its colours are not centred where the question asks"
-    return _line_reason(answer, expected)
+    return _line_reason(answer, expected, tolerance)
 
 
 def _first_fault(answer: Plot, expected: Plot, tolerance: Tolerance) -> _Fault | None:
@@ -156,7 +156,7 @@ def _pattern(given: np.ndarray, wanted: np.ndarray) -> str | None:
     return number_pattern(given, wanted) or loose_pattern(given, wanted)
 
 
-def _line_reason(answer: Plot, expected: Plot) -> str | None:
+def _line_reason(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | None:
     if not answer.curves:
         return "does not show the line asked for"
     if len(answer.curves) < len(expected.curves):
@@ -169,10 +169,18 @@ def _line_reason(answer: Plot, expected: Plot) -> str | None:
             given[np.argsort(given[:, 0])] / room, expected.curves[0] / room
         ):
             return "joins the right values in the wrong order. Sort them along the horizontal axis"
-    if any(
-        np.array_equal(curve[:, 0], np.arange(len(curve))) for curve in answer.curves[:1]
-    ) and not np.array_equal(answer.curves[0][:, 0], expected.curves[0][:, 0]):
-        return "plots its values against their positions 0, 1, 2 and so on. Give the horizontal values too"
+        if (
+            len(expected.points)
+            and np.array_equal(given, answer.points)
+            and _are_among(expected.points, given, expected, tolerance).all()
+        ):
+            return "joins the observed points themselves, which is not the line asked for"
+        if np.array_equal(given[:, 0], np.arange(len(given))) and agree(
+            given[:, 1], expected.curves[0][:, 1]
+        ):
+            return (
+                "plots its values against their positions 0, 1, 2 and so on. Give the horizontal values too"
+            )
     curves = [curve / room for curve in answer.curves[:_MOST_CURVES] if len(curve) > 1]
     absent = [
         one / room for one in expected.curves if not any(_follows(given, one / room) for given in curves)

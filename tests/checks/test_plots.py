@@ -5,6 +5,7 @@ import seaborn as sns
 
 import regbook
 from regbook.checks.judge import Outcome
+from regbook.checks.key import Demand
 
 WAGES = regbook.load_wages()
 EXPER, WAGE = WAGES["exper"], WAGES["wage"]
@@ -54,22 +55,57 @@ def test_the_same_picture_passes_however_it_was_drawn(verdict_on, answer):
     ("drawings", "words"),
     [
         ([points], "the line"),
-        ([points, lambda axes: axes.plot(EXPER, 0.3 * EXPER)], "the line"),
+        ([points, lambda axes: axes.plot(EXPER, 0.3 * EXPER)], "another slope"),
         ([lambda axes: axes.scatter(WAGE, EXPER)], "axes exchanged"),
         ([lambda axes: axes.scatter(EXPER, -WAGE)], "wrong sign"),
         ([lambda axes: axes.scatter(EXPER[:9], WAGE[:9])], "shows 9 points"),
         (
             [lambda axes: axes.scatter(EXPER, np.log(WAGE))],
-            "vertical axis: what is plotted there is on the log",
+            "vertical axis: what is plotted there is the logarithm",
         ),
         ([lambda axes: axes.scatter(np.sort(EXPER), WAGE)], "pairs them wrongly"),
         ([lambda axes: axes.plot(EXPER, WAGE)], "as points"),
         ([points, line, lambda axes: axes.scatter(EXPER, -WAGE)], "526 others"),
+        ([lambda axes: axes.scatter([*EXPER, 60], [*WAGE, 1]), line], "1 from rows that should be left out"),
+        ([points, lambda axes: axes.plot(EXPER, INTERCEPT + 2 + SLOPE * EXPER)], "lies too high"),
+        ([points, lambda axes: axes.plot(EXPER, WAGE)], "joins the observed points"),
+        ([points, lambda axes: axes.plot(np.arange(52), np.arange(52) / 3)], "another slope"),
         ([points, line, lambda axes: axes.set_ylim(0, 3)], "limits"),
     ],
 )
 def test_another_picture_is_told_what_is_off(verdict_on, drawings, words):
     assert words in verdict_on(axes_with(*drawings), axes_with(points, line)).message
+
+
+def test_a_line_is_held_to_its_ends_only_where_the_prompt_states_them(verdict_on):
+    def over(start, end):
+        return axes_with(lambda axes: axes.plot(np.arange(start, end + 1), np.arange(start, end + 1) ** 2))
+
+    assert verdict_on(over(25, 73), over(25, 74)).outcome is Outcome.CORRECT
+    assert verdict_on(over(25, 74), over(25, 74), demands=(Demand.SPAN,)).outcome is Outcome.CORRECT
+    assert "start and end" in verdict_on(over(25, 73), over(25, 74), demands=(Demand.SPAN,)).message
+
+
+def test_bars_are_held_to_their_places_and_to_a_stated_direction(verdict_on):
+    def bars(places, method="bar"):
+        return axes_with(lambda axes: getattr(axes, method)(places, [0.13, 0.27, 0.55]))
+
+    assert "wrong labels" in verdict_on(bars([3, 1, 2]), bars([1, 2, 3])).message
+    assert verdict_on(bars([2, 0, 1]), bars([0, 1, 2])).outcome is Outcome.CORRECT
+    assert verdict_on(bars([1, 2, 3]), bars([1, 2, 3], "barh")).outcome is Outcome.CORRECT
+    assert (
+        "vertical"
+        in verdict_on(bars([1, 2, 3]), bars([1, 2, 3], "barh"), demands=(Demand.DIRECTION,)).message
+    )
+
+
+def test_a_wrong_line_is_not_taken_for_the_mistake_of_drawing_none(verdict_on):
+    solution, mistakes = axes_with(points, line), {"no-line": axes_with(points)}
+    assert verdict_on(axes_with(points), solution, mistakes).message == "no-line"
+    assert (
+        "slope"
+        in verdict_on(axes_with(points, lambda axes: axes.plot(EXPER, EXPER)), solution, mistakes).message
+    )
 
 
 def test_other_panels_may_show_anything(verdict_on):

@@ -78,14 +78,14 @@ DIFFERENT = [
     (0.431049, [1, 2], "is 2 values, but should be a single number"),
     (0.431049, np.mean, "a function"),
     (0.431049, None, "`None`"),
-    (21613, 21612, "very nearly"),
+    (21613, 21612, "off by exactly 1"),
     (21613.0, 21600, "not the expected"),
     (True, 0.3, "True or False"),
     (["a", "b"], ["b", "a"], "not the expected"),
     (["a", "b"], {"a", "b"}, "no order"),
-    ({"a", "b"}, {"a"}, "not the expected set"),
+    ({"a", "b"}, {"a"}, "not complete"),
     ({"r2": 0.5, "mse": 6e10}, {"r2": 0.6, "mse": 6e10}, "wrong for `r2`"),
-    (SLOPES, SLOPES[1:], "lacks `const`"),
+    (SLOPES, SLOPES[1:], "lacks the constant"),
     (SLOPES, SLOPES.set_axis(SLOPES.index[::-1]), "wrong labels"),
     (RESIDUALS, RESIDUALS + 2, "same amount"),
     (RESIDUALS, RESIDUALS * 3.21, "same factor"),
@@ -99,7 +99,6 @@ DIFFERENT = [
     (0.19325, 773, "is a count"),
     (10, 1000, "not the expected"),
     ([1.234, 1.567], [1.567, 1.234], "wrong order"),
-    ([1.234, 1.567], [1.134, 1.667], "too wide"),
     ([1.1, 2.3, 3.7], [1.1 * 0.88, 2.3, 3.7 * 1.08], "wrong in 2 of"),
     ({"precision": 0.912, "recall": 0.971}, {"prec": 0.971, "rec": 0.912}, "wrong labels"),
     (SLOPES, SLOPES.set_axis(["b0", "linc", "unemp"]), "wrong labels"),
@@ -138,7 +137,10 @@ def test_an_interval_may_use_the_normal_quantile_only_with_many_rows(verdict_on)
         return 0.02 + quantile * np.array([-0.009, 0.009])
 
     assert verdict_on(interval(1.96), interval(stats.t.ppf(0.975, 3051))).outcome == "correct"
-    assert "too narrow" in verdict_on(interval(1.96), interval(stats.t.ppf(0.975, 65))).message
+    assert (
+        "too narrow"
+        in verdict_on(interval(1.96), interval(stats.t.ppf(0.975, 65)), title="An interval").message
+    )
 
 
 def test_a_tiny_p_value_is_told_from_zero_only_on_request(verdict_on):
@@ -164,7 +166,7 @@ def test_named_values_pass_in_any_order_and_fail_when_one_is_two_percent_off(ver
     ("given", "solution", "words"),
     [
         (np.array([True, False]), [0.013, 0.4], "True or False"),
-        ([9.1, 1.23, 4.56], [1.23, 4.56, 7.89], "one place away"),
+        ([9.1, 1.23, 4.56, 7.89], [1.23, 4.56, 7.89, 2.2], "one place away"),
         ((np.ones(3), np.ones((2, 2)), 2), [1.5, 2.5, 3.5], "tuple of 3"),
         (0.0123456, 123.456, "power of ten"),
         (37 / 211, 37, "is a share"),

@@ -45,6 +45,28 @@ def test_what_could_be_a_step_on_a_right_route_is_not_blamed(solution, code, wor
 
 
 @pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        ("x = men.exper ^ 2", "not a power"),
+        ("x = np.percentile(men, [0.25, 0.75])", "percentages"),
+        ("x = np.percentile(men, [0.5, 99.5])", None),
+        ("def x(table):\n    return men.mean()", "never uses its argument `table`"),
+        ("def x(age):\n    return men.query('age > @age')", None),
+        ("for g in 'ab':\n    part = men[men.g == g]\n    x = men.mean()", "selects `part`"),
+        ("a = b = men.copy()\na['d'] = 1\nb['d'] = 0\nx = f(a) - f(b)", "one and the same table"),
+        ("a = men.copy()\nb = a.copy()\na['d'] = 1\nb['d'] = 0\nx = f(a) - f(b)", None),
+        ("x = fit(men, [2, 10, 20])", "lists 20"),
+        ("x = fit(men, [25, 10, 2]) + 1", None),
+        ("x = fit(men, [2, 10, 25]).llr", "only a constant"),
+    ],
+)
+def test_a_pitfall_is_named_and_its_harmless_twin_is_not(code, words):
+    solution = statements_in("x = fit(men, [2, 10, 25]).llf")
+    found = departure(["x"], [code], solution_workings(["x"], solution, {"men"}, set(), {"2", "10", "25"}))
+    assert words in found if words else found is None
+
+
+@pytest.mark.parametrize(
     ("code", "reason"),
     [
         ("x = wages.mean()", "Its code never uses `weights`."),

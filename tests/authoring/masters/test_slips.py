@@ -9,12 +9,16 @@ from regbook.checks.slips import slip_behind
 
 GIVEN = """
 import numpy as np, pandas as pd, statsmodels.formula.api as smf
+from itertools import combinations
+from scipy import stats
 rng = np.random.default_rng(1)
 t = pd.DataFrame(rng.uniform(1, 9, size=(41, 3)), columns=["y", "a", "b"]).round(1)
 t.loc[0, "a"] = 4
 """
 ERROR = "squares = ((t.y - t.y.mean()) ** 2).sum()\nx = np.sqrt(squares / (len(t) - 1))"
 SLOPE = "x = smf.ols('y ~ np.log(a) + b', t).fit().params['b']"
+SLOPES = "halves = [t[:20], t[20:]]\nx = [np.polyfit(g.a, g.y, 1)[0] for g in halves]"
+RMSE = "e = t.y - t.a\nx = np.sqrt(np.mean(e**2))"
 
 
 def reason_for(solution, wrong, capsys):
@@ -34,6 +38,16 @@ def reason_for(solution, wrong, capsys):
         (ERROR, "np.sqrt(squares / 41 - 1)", "brackets"),
         (SLOPE, "smf.ols('y ~ a + b', t).fit().params['b']", "logarithm"),
         (SLOPE, "smf.ols('y ~ np.log(a) + b', t).fit().params.iloc[1]", "wrong item"),
+        (SLOPE, "smf.ols('y ~ np.log(a) + b - 1', t).fit().params['b']", "no constant"),
+        (SLOPE, "smf.ols('y ~ b', t).fit().params['b']", "`np.log(a)` is left out"),
+        (SLOPES, "[np.polyfit(g.y, g.a, 1)[0] for g in halves]", "changed places"),
+        (RMSE, "np.sqrt(e.mean() ** 2)", "the square is taken after averaging"),
+        (RMSE, "np.sqrt((e**2).sum()) / 41", "outside the root"),
+        ("x = np.exp(t.y).mean()", "np.exp(t.y.mean())", "the exponential is taken after averaging"),
+        ("x = 2 * stats.t.sf(abs(-1.7), 9)", "stats.t.sf(1.7, 9)", "only one tail"),
+        ("x = 2 * stats.t.sf(abs(-1.7), 9)", "2 * stats.t.cdf(1.7, 9)", "an absolute value is left out"),
+        ("x = t.y.corr(t.a)", "t.y.corr(t.a, method='spearman')", "ranks"),
+        ("u = np.arange(900)\nx = (u > 122).sum()", "(u <= 122).sum()", "opposite rows"),
         ("x = t.y[t.a < 4].mean()", "t.y[t.a <= 4].mean()", "boundary"),
         ("u = np.arange(123)\nx = (u > 100).sum()", "len(u > 100)", "every row is counted"),
         ("x = t.y.std() / t.a.std()", "t.y.var() / t.a.var()", "a variance"),
@@ -50,13 +64,18 @@ def test_a_slip_is_named_whatever_the_route_to_it(solution, wrong, words, capsys
     [
         (ERROR, "t.y.var() * 1.0001"),
         ("t['y'] = t['y'] - t['a']\nx = t['y'].mean()", "(t.y + t.a).mean()"),  # It cannot be run again.
-        ("x = t.y.mean() / t.a.mean()", "t.y.mean() * t.a.mean()"),  # No words for it would help.
+        ("x = (t[['y', 'a']] > 4.5).sum() * 1.2345", "[0, 0]"),  # Many a slip leaves zeros.
         ("x = len(t) - 1", "41"),  # Too few digits to tell one route from another.
         ("x = 1 / (1 + np.exp(-t.y.mean()))", "0.99999999"),
     ],
 )
 def test_no_slip_is_guessed(solution, wrong, capsys):
     assert reason_for(solution, wrong, capsys) is None
+
+
+def test_a_slip_that_makes_a_loop_all_but_endless_is_given_up(capsys):
+    solution = "few = t[:9]\nx = np.mean([sum(pair) for pair in combinations(few.y, len(few) // 2)])"
+    assert "a median" in reason_for(solution, "np.median([*map(sum, combinations(few.y, 4))])", capsys)
 
 
 def test_a_slip_is_said_of_the_solution_and_not_of_the_students_code(capsys):

@@ -74,11 +74,13 @@ def matching_mistakes(
 
 
 def _is_as_mistaken(answer: Answer, mistaken: Answer, tolerance: Tolerance) -> bool:
-    # A right figure may add lines. One that adds a line to a mistake has not made that mistake.
-    adds_line = (
-        isinstance(answer, Plot) and isinstance(mistaken, Plot) and len(answer.curves) > len(mistaken.curves)
-    )
-    return not adds_line and same(answer, mistaken, tolerance)
+    """A right answer may add a line, or a column of zeros. One that adds it to a mistake has made another."""
+    match answer, mistaken:
+        case Plot(curves=drawn), Plot(curves=known) if len(drawn) > len(known):
+            return False
+        case Model(rank_deficient=True), Model(rank_deficient=False):
+            return False
+    return same(answer, mistaken, tolerance)
 
 
 def _doubt(question: Question, name: str, answers: Answers) -> str | None:

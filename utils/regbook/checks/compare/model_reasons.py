@@ -106,6 +106,8 @@ def _of_values(answer: Model, expected: Model) -> Iterator[str]:
         yield f"has another outcome than the one asked for{_transformation(answer.outcome, expected.outcome)}"
     if any(not models.differ(answer.columns[position], answer.outcome) for position in extra):
         yield "has its outcome among its predictors"
+    if empty := [position for position in extra if not answer.columns[position].any()]:
+        yield f"has {listed(_terms_at(answer, empty))}, which is 0 in every row. Check how it is made"
     if answer.rank_deficient and extra:
         yield "has a term that the others determine exactly, so its coefficients are not unique"
     unwanted, absent = _terms_at(answer, extra), _terms_at(expected, lacking)

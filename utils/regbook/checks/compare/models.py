@@ -11,7 +11,8 @@ def same_model(answer: Model, expected: Model, tolerance: Tolerance) -> bool:
     if expected.estimates is None or answer.estimates is None:
         return same_recipe(answer, expected, tolerance)
     if answer.rank_deficient and expected.rank_deficient:  # Such estimates differ from version to version.
-        return len(answer.estimates) == len(expected.estimates)
+        sizes = {(len(answer.estimates), answer.row_count), (len(expected.estimates), expected.row_count)}
+        return len(sizes) == 1
     return (
         same_estimates(answer, expected, tolerance)
         and same_errors(answer, expected, tolerance)

@@ -49,10 +49,15 @@ def agree(given: np.ndarray, expected: np.ndarray, relative: float = 1e-5) -> bo
 def number_pattern(given: np.ndarray, expected: np.ndarray) -> str | None:
     """The rest of a sentence that starts with the name of the given values."""
     if np.isnan(given).any() and not np.isnan(expected).any():
-        return (
-            "holds a missing value (NaN). Look for a division by zero, a value that a function cannot take, "
-            "or indexes that do not line up"
-        )
+        if given.size == 1:
+            return (
+                "is a missing value (NaN). Look for gaps in the data, or a value that a function cannot take"
+            )
+        if np.isnan(given).all():
+            return (
+                "holds nothing but missing values (NaN), as when a Series is aligned to labels that it lacks"
+            )
+        return f"has {np.isnan(given).sum():,} missing values (NaN) left. Check that each row gets a value"
     if np.isinf(given).any() and not np.isinf(expected).any():
         return "holds an infinite value. Look for a division by zero, or the logarithm of zero"
     if not expected.size or agree(given, expected):

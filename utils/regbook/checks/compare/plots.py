@@ -300,11 +300,19 @@ def _follows(given: np.ndarray, wanted: np.ndarray) -> bool:
     shared = (x >= given[:, 0].min() - 1) & (x <= given[:, 0].max() + 1)
     if shared.mean() < 0.5:
         return False
-    starts, steps = given[:-1], np.diff(given, axis=0)
-    lengths = np.maximum((steps**2).sum(axis=1), 1e-12)
-    for point in np.column_stack([x, y])[shared]:
+    # A little over 1, for a point just past the end of the given curve.
+    if _distances(np.column_stack([x, y])[shared], given).max() > 1.2:
+        return False
+    # A line that zigzags through a cloud of points passes near any line in it.
+    alongside = given[(given[:, 0] >= x.min()) & (given[:, 0] <= x.max())]
+    corners = alongside[:: len(alongside) // _CURVE_SAMPLES + 1]
+    return not len(corners) or bool(np.median(_distances(corners, wanted)) <= 2)
+
+
+def _distances(points: np.ndarray, curve: np.ndarray) -> np.ndarray:
+    starts, steps = curve[:-1], np.diff(curve, axis=0)
+    lengths, distances = np.maximum((steps**2).sum(axis=1), 1e-12), []
+    for point in points:
         along = np.clip(np.einsum("ij,ij->i", point - starts, steps) / lengths, 0, 1)
-        # A little over 1, for a point just past the end of the given curve.
-        if np.hypot(*(starts + along[:, None] * steps - point).T).min() > 1.2:
-            return False
-    return True
+        distances.append(np.hypot(*(starts + along[:, None] * steps - point).T).min())
+    return np.array(distances)

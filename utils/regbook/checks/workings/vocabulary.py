@@ -17,6 +17,7 @@ CONFUSED = [
         "argmax argmin",
         "cdf pdf",
         "sf pdf",
+        "binomtest pmf",
         "ppf pdf",
         "ols logit probit",
         "Ridge Lasso",

@@ -72,6 +72,9 @@ def _of_order(name: str, operand: ast.expr) -> Iterator[Mutation]:
                 yield code, f"{_OF_EACH_VALUE[inner]} is taken after {_TOTALS[name]}, not before"
             if name in _OF_EACH_VALUE and inner in _TOTALS:
                 yield code, f"{_OF_EACH_VALUE[name]} is taken before {_TOTALS[inner]}, not after"
+            if (name, inner) == ("sqrt", "mean") and values:
+                code = f"{function}({bracketed(operand)} / {_NUMPY}.size({bracketed(values)}))"
+                yield code, "the division by the number of values stands outside the root"
         case ast.BinOp(base, ast.Pow(), ast.Constant(2)) if name in _TOTALS:
             terms = bracketed(base)
             yield f"{function}({terms}) ** 2", f"the square is taken after {_TOTALS[name]}, not before"

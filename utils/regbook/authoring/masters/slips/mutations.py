@@ -24,6 +24,7 @@ _LEVELS = {0.975: 0.95, 0.95: 0.975, 0.025: 0.05, 0.05: 0.025, 0.995: 0.99, 0.00
 _BOUNDARIES = {ast.Lt: "<=", ast.LtE: "<", ast.Gt: ">=", ast.GtE: ">"}
 _OPPOSITES = {ast.Lt: ">", ast.LtE: ">=", ast.Gt: "<", ast.GtE: "<=", ast.Eq: "!=", ast.NotEq: "=="}
 _WRONG_ITEM = "the wrong item of a result is taken. Print the whole result, and look at its order"
+_OTHER_ROWS = "the opposite rows or cases are taken: those that should be left out"
 _MOST_ITEMS = 8
 _SPREAD = r"\.(var|std)\(\)"
 
@@ -76,11 +77,11 @@ def _of_expression(node: ast.expr, rivals: Rivals) -> Iterator[Mutation]:
         case ast.UnaryOp(ast.USub(), operand):
             yield bracketed(operand), "a minus sign is left out"
         case ast.UnaryOp(ast.Invert(), operand):
-            yield bracketed(operand), "a condition is the wrong way round"
+            yield bracketed(operand), _OTHER_ROWS
         case ast.Compare(left, [operator], [right]):
             for signs, description in (
                 (_BOUNDARIES, ON_BOUNDARY),
-                (_OPPOSITES, "a comparison is the wrong way round"),
+                (_OPPOSITES, _OTHER_ROWS),
             ):
                 if sign := signs.get(type(operator)):
                     yield f"{bracketed(left)} {sign} {bracketed(right)}", description

@@ -57,6 +57,10 @@ class Trial:
             rows = self.namespace.get(name)
             if isinstance(rows, np.ndarray | pd.Series | pd.DataFrame) and rows.ndim:
                 yield dict.fromkeys(counts, np.array(float(len(rows)))), "every row is counted"
+                yield (
+                    {check: len(rows) - self.right[check] for check in counts},
+                    "the opposite rows are counted",
+                )
 
     def _outcomes(self) -> Iterator[tuple[Values, str]]:
         budget, deadline = float(_BUDGET), time.process_time() + _RUNAWAY_SECONDS

@@ -1,0 +1,122 @@
+"""A reason names a cause only where the values leave no doubt of it."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.api as sm
+from scipy import special, stats
+
+from regbook.checks.capture import capture
+from regbook.checks.judge import Outcome, judge
+from regbook.checks.key import Demand, Mistake, Question
+
+RATIO = np.exp([0.31 - 0.2, 0.31 + 0.2])
+TABLE = pd.DataFrame({"mean": [3.71234, 5.09876], "sd": [0.45871234, 0.50412345]}, ["adelie", "gentoo"])
+
+
+def verdict_on_all(given, solution, mistake=None, **settings):
+    def captured(values):
+        return {name: capture(value) for name, value in values.items()}
+
+    mistakes = (Mistake("m", "The named mistake.", answers=captured(mistake)),) if mistake else ()
+    question = Question(
+        "q", "Q", checks=tuple(solution), answers=captured(solution), mistakes=mistakes, **settings
+    )
+    return judge(question, captured(given))
+
+
+@pytest.mark.parametrize(
+    ("given", "solution", "words"),
+    [
+        ([1.134, 1.667], [1.234, 1.567], "too wide"),
+        (np.exp([0.31 - 0.02, 0.31 + 0.02]), RATIO, "too narrow there"),
+        (np.exp(0.31) + np.array([-0.3, 0.3]), RATIO, "symmetric around the estimate"),
+    ],
+)
+def test_two_values_are_an_interval_only_if_the_question_says_so(verdict_on, given, solution, words):
+    assert words in verdict_on(given, solution, title="A confidence interval").message
+    assert not verdict_on(given, solution, title="Two predictions").explained
+
+
+def test_the_ends_of_an_interval_may_be_two_values():
+    verdict = verdict_on_all({"lower": 1.334, "upper": 1.467}, {"lower": 1.234, "upper": 1.567})
+    assert verdict.message == "The interval from `lower` to `upper` has the right centre, but is too narrow."
+
+
+@pytest.mark.parametrize(
+    ("given", "solution", "words"),
+    [
+        (
+            TABLE.assign(sd=TABLE["sd"] * np.sqrt([150 / 151, 122 / 123])),
+            TABLE,
+            "`sd`, which is off by a ratio",
+        ),
+        ([[40, 3], [12, 31]], [[37, 6], [5, 38]], "right total in each row"),
+        (special.expit([0.613, 0.248]), [0.613, 0.248], "logistic function once too often"),
+        ({"a", "b", "c"}, {"a", "b"}, "does not belong"),
+        ([np.nan, np.nan], [1.23, 4.56], "nothing but missing values"),
+    ],
+)
+def test_the_values_show_the_reason(verdict_on, given, solution, words):
+    assert words in verdict_on(given, solution).message
+
+
+@pytest.mark.parametrize(
+    ("given", "solution"),
+    [
+        (np.arange(30).reshape(10, 3) ** 2 % 17, np.arange(30).reshape(10, 3) % 11),  # No cross-table.
+        (TABLE.iloc[[0, 0]].set_axis(TABLE.index), TABLE),  # No shift by one row.
+    ],
+)
+def test_no_cause_is_made_up(verdict_on, given, solution):
+    assert not verdict_on(given, solution).explained
+
+
+def test_a_relation_must_hold_for_every_call_of_a_function():
+    solution = {"f(1)": 2.34567, "f(2)": 3.45678}
+    assert "power of ten" in verdict_on_all({"f(1)": 0.234567, "f(2)": 0.345678}, solution).message
+    assert not verdict_on_all({"f(1)": 0.234567, "f(2)": 1.7}, solution).explained
+
+
+def test_a_position_is_told_from_its_label():
+    errors = pd.Series([0.31, 0.29, 0.27, 0.4], [10, 30, 100, 300])
+    assert (
+        "a position in `errors`"
+        in verdict_on_all({"errors": errors, "best": 2}, {"errors": errors, "best": 100}).message
+    )
+
+
+def test_a_named_mistake_gives_way_to_the_earlier_value_that_it_follows_from():
+    solution, mistake = {"errors": [0.312, 0.275], "best": "b"}, {"best": "a"}
+    assert verdict_on_all(solution | mistake, solution, mistake).message == "The named mistake."
+    assert (
+        "wrong sign" in verdict_on_all({"errors": [-0.312, -0.275], "best": "a"}, solution, mistake).message
+    )
+
+
+@pytest.mark.filterwarnings("ignore:.*rank")
+def test_a_column_of_zeros_is_not_a_column_left_out(verdict_on):
+    x = sm.add_constant(
+        pd.DataFrame(np.random.default_rng(0).normal(size=(30, 3)), columns=["y", "a", "flag"])
+    )
+    y = x.pop("y")
+    empty = sm.OLS(y, x.assign(flag=0.0)).fit()
+    verdict = verdict_on(empty, sm.OLS(y, x).fit(), {"left-out": sm.OLS(y, x[["const", "a"]]).fit()})
+    assert "`flag`, which is 0 in every row" in verdict.message
+
+
+def test_what_follows_from_a_rounded_value_goes_to_a_person():
+    solution = {"predicted": 5398.4321, "residual": 1.5679}
+    assert verdict_on_all({"predicted": 5398, "residual": 2}, solution).outcome is Outcome.UNDECIDED
+    assert verdict_on_all({"predicted": 5398, "residual": 9}, solution).outcome is Outcome.INCORRECT
+
+
+def test_a_tiny_p_value_may_come_from_one_minus_the_cdf(verdict_on):
+    right = stats.chi2.sf(62, 2)
+    assert verdict_on(1 - stats.chi2.cdf(62, 2), right, absolute=0).outcome is Outcome.CORRECT
+    assert verdict_on(right / 2, right, absolute=0).outcome is Outcome.INCORRECT
+
+
+def test_a_table_may_be_turned_unless_the_prompt_gives_its_rows_and_columns(verdict_on):
+    assert verdict_on(TABLE.T, TABLE).outcome is Outcome.CORRECT
+    assert "exchanged" in verdict_on(TABLE.T, TABLE, demands=(Demand.DIRECTION,)).message

@@ -74,8 +74,8 @@ def test_no_slip_is_guessed(solution, wrong, capsys):
 
 
 def test_a_slip_that_makes_a_loop_all_but_endless_is_given_up(capsys):
-    solution = "few = t[:9]\nx = np.mean([sum(pair) for pair in combinations(few.y, len(few) // 2)])"
-    assert "a median" in reason_for(solution, "np.median([*map(sum, combinations(few.y, 4))])", capsys)
+    solution = "few = t[:9]\nx = np.mean([sum(pair) for pair in combinations(few.y, len(few) // 2)]) / 7"
+    assert "a median" in reason_for(solution, "np.median([*map(sum, combinations(few.y, 4))]) / 7", capsys)
 
 
 def test_a_slip_is_said_of_the_solution_and_not_of_the_students_code(capsys):

@@ -67,18 +67,20 @@ def matching_mistakes(
     for mistake in question.mistakes:
         attempted = [name for name in mistake.answers if not isinstance(answers[name], Missing)]
         if attempted and all(
-            _is_as_mistaken(answers[name], mistake.answers[name], tolerance) for name in attempted
+            _is_as_mistaken(answers[name], mistake.answers[name], question.answers[name], tolerance)
+            for name in attempted
         ):
             explained.setdefault(len(attempted), []).append(mistake)
     return explained[max(explained)] if explained else []
 
 
-def _is_as_mistaken(answer: Answer, mistaken: Answer, tolerance: Tolerance) -> bool:
-    """A right answer may add a line, or a column of zeros. One that adds it to a mistake has made another."""
-    match answer, mistaken:
-        case Plot(curves=drawn), Plot(curves=known) if len(drawn) > len(known):
-            return False
-        case Model(rank_deficient=True), Model(rank_deficient=False):
+def _is_as_mistaken(answer: Answer, mistaken: Answer, right: Answer, tolerance: Tolerance) -> bool:
+    """An answer may add a line, or a column of zeros. But then it has not left that out, as a mistake may."""
+    match answer, mistaken, right:
+        case Plot(curves=drawn), Plot(curves=kept), Plot(curves=wanted):
+            if len(kept) < min(len(drawn), len(wanted)):
+                return False
+        case Model(rank_deficient=True), Model(rank_deficient=False), _:
             return False
     return same(answer, mistaken, tolerance)
 

@@ -61,7 +61,7 @@ def table_reason(answer: Table, expected: Table, tolerance: Tolerance) -> str | 
     if pattern := number_pattern(given, wanted):
         return pattern
     if (
-        len(given) > 3
+        len(given) > 2
         and not are_whole(wanted)
         and (agree(given[1:], wanted[:-1]) or agree(given[:-1], wanted[1:]))
     ):

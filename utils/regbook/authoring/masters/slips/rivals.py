@@ -56,7 +56,7 @@ class Rivals:
         if "~" in text:
             for other in [other for other in self._formulas if other != text][:_MOST]:
                 yield repr(other), "a model has the terms of another question's model"
-            elsewhere = dict.fromkeys(re.findall(r"\w+", " ".join(self._formulas)))
+            elsewhere = dict.fromkeys([*re.findall(r"\w+", " ".join(self._formulas)), *self._used_above])
             for other in [word for word in elsewhere if word in self._columns - set(words)][:_MOST]:
                 yield repr(f"{text} + {other}"), f"a model also has `{other}` among its predictors"
         for word in filter(self._columns.__contains__, words):
@@ -115,6 +115,9 @@ class Rivals:
         if name in self._known:
             return f"`{name}` stands where something else is needed"
         return "one quantity of the calculation stands in place of another"
+
+
+NO_RIVALS = Rivals({}, [], [], set(), set())
 
 
 def _replaced(text: str, words: dict[str, str]) -> str:

@@ -5,14 +5,14 @@ import contextlib
 import copy
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from regbook.authoring.masters.slips.budget import calls_made_by
 from regbook.authoring.masters.slips.mutations import mutations_of
-from regbook.authoring.masters.slips.rivals import Rivals
+from regbook.authoring.masters.slips.rivals import NO_RIVALS, Rivals
 from regbook.checks.capture import evaluate, notebook_names
 from regbook.checks.code import Statement, leading_to, statements_in
 from regbook.checks.compare.tolerance import are_whole
@@ -26,6 +26,15 @@ _BUDGET = 1_200_000  # Calls. A fit from a formula makes about 15,000.
 _COSTLIEST = _BUDGET / 8
 _RUNAWAY_SECONDS = 3
 _MOST_SLIPS = 250
+_RARITY_OF_A_MIX_UP = 8  # Of names or columns there are many, and each is seldom made.
+
+
+class _Candidate(NamedTuple):
+    chain: Sequence[Statement]  # What must run again.
+    sources: list[str]  # Its code, with the slip.
+    description: str
+    cost: float
+    rarity: float
 
 
 class Trial:
@@ -64,24 +73,31 @@ class Trial:
 
     def _outcomes(self) -> Iterator[tuple[Values, str]]:
         budget, deadline = float(_BUDGET), time.process_time() + _RUNAWAY_SECONDS
-        for cost, chain, sources, description in sorted(self._candidates(), key=lambda item: item[0]):
-            if cost > budget or time.process_time() > deadline:
+        for slip in sorted(self._candidates(), key=lambda one: one.cost * one.rarity):
+            if budget < 0 or time.process_time() > deadline:
                 return
-            values = self._run_counted(chain, sources)[0] if _has_loop(chain) else self._run(chain, sources)
-            budget -= cost if values else cost / 4  # What fails mostly does so at once.
-            yield values, description
+            if _has_loop(slip.chain):
+                values, cost = self._run_counted(slip.chain, slip.sources)
+            else:
+                values = self._run(slip.chain, slip.sources)
+                cost = slip.cost if values else slip.cost / 4  # What fails mostly does so at once.
+            budget -= min(cost, _COSTLIEST)
+            yield values, slip.description
 
-    def _candidates(self) -> Iterator[tuple[float, Sequence[Statement], list[str], str]]:
-        """Each as its cost, the statements that must run again, their code with the slip, and its words."""
+    def _candidates(self) -> Iterator[_Candidate]:
         for position in reversed(range(len(self.route))):
             chain = self._chain_from(position)
-            rest = _sources(chain[1:])
-            if (cost := self._cost(chain)) < np.inf:
-                for mutant, description in mutations_of(chain[0].node, self.rivals):
-                    yield cost, chain, [mutant, *rest], description
+            if (cost := self._cost(chain)) == np.inf:
+                continue
+            rest, seen = _sources(chain[1:]), set()
+            for rivals, rarity in ((NO_RIVALS, 1), (self.rivals, _RARITY_OF_A_MIX_UP)):
+                for mutant, description in mutations_of(chain[0].node, rivals):
+                    if mutant not in seen:
+                        seen.add(mutant)
+                        yield _Candidate(chain, [mutant, *rest], description, cost, rarity)
         if self.route and (cost := self._cost(self.route)) < np.inf:
             for sources, description in self.rivals.throughout(_sources(self.route)):
-                yield cost, self.route, sources, description
+                yield _Candidate(self.route, sources, description, cost, _RARITY_OF_A_MIX_UP / 2)
 
     def _chain_from(self, position: int) -> list[Statement]:
         """A statement, and those below it that it has an effect on."""

@@ -5,10 +5,13 @@ import pandas as pd
 import pytest
 import statsmodels.api as sm
 from scipy import special, stats
+from sklearn.linear_model import LinearRegression, PoissonRegressor, Ridge
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
-from regbook.checks.capture import capture
+from regbook.checks.capture import capture, capture_expressions
 from regbook.checks.judge import Outcome, judge
-from regbook.checks.key import Demand, Mistake, Question
+from regbook.checks.key import Demand, Mistake, Question, Slip
 
 RATIO = np.exp([0.31 - 0.2, 0.31 + 0.2])
 TABLE = pd.DataFrame({"mean": [3.71234, 5.09876], "sd": [0.45871234, 0.50412345]}, ["adelie", "gentoo"])
@@ -120,3 +123,39 @@ def test_a_tiny_p_value_may_come_from_one_minus_the_cdf(verdict_on):
 def test_a_table_may_be_turned_unless_the_prompt_gives_its_rows_and_columns(verdict_on):
     assert verdict_on(TABLE.T, TABLE).outcome is Outcome.CORRECT
     assert "exchanged" in verdict_on(TABLE.T, TABLE, demands=(Demand.DIRECTION,)).message
+
+
+def test_a_converted_interval_may_use_the_normal_quantile(verdict_on):
+    def percent(quantile):
+        return 100 * np.expm1(0.19 + np.array([-1, 1]) * quantile * 0.069)
+
+    assert verdict_on(percent(1.645), percent(stats.t.ppf(0.95, 1000))).outcome is Outcome.CORRECT
+    assert verdict_on(percent(1.96), percent(stats.t.ppf(0.95, 1000))).outcome is Outcome.INCORRECT
+
+
+@pytest.mark.parametrize(("alpha", "outcome"), [(0, Outcome.UNDECIDED), (1, Outcome.INCORRECT)])
+def test_a_value_from_a_solver_that_stops_early_goes_to_a_person(alpha, outcome):
+    namespace = {"x": 0.34567 * 1.001, "model": PoissonRegressor(alpha=alpha).fit([[1], [2], [4]], [1, 3, 4])}
+    question = Question("q", "Q", checks=("x",), answers={"x": capture(0.34567)})
+    assert judge(question, capture_expressions(["x"], namespace)).outcome is outcome
+
+
+def test_scaling_is_held_to_what_the_prompt_states(verdict_on):
+    x, y = np.random.default_rng(0).normal(5, 3, size=(30, 2)), np.arange(30.0)
+    scaled, pipeline = StandardScaler().fit_transform(x), make_pipeline(StandardScaler(), Ridge()).fit(x, y)
+    assert verdict_on(Ridge().fit(scaled, y), pipeline).outcome is Outcome.CORRECT
+    assert "pipeline" in verdict_on(Ridge().fit(scaled, y), pipeline, demands=(Demand.PIPELINE,)).message
+    assert (
+        "standardised" in verdict_on(LinearRegression().fit(scaled, y), LinearRegression().fit(x, y)).message
+    )
+
+
+def test_of_two_slips_with_one_value_the_one_that_fits_all_the_answers_is_named():
+    slips = {
+        "a": [Slip([3 / 7], "both change"), Slip([3 / 7], "one changes")],
+        "b": [Slip([0.123], "both change")],
+    }
+    assert (
+        "one changes"
+        in verdict_on_all({"a": 3 / 7, "b": 0.271}, {"a": 5 / 8, "b": 0.271}, slips=slips).message
+    )

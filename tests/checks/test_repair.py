@@ -30,6 +30,8 @@ def repair_of(solution, code, check="x"):
         (ODDS, "a = p1 / 1 - p1\nx = a / (p0 / (1 - p0))", "a = p1 / 1 - p1", "the brackets"),
         (ODDS, "x = p1 * (1 - p0) / (p0 * (1 + p1))", "x = p1", "the sign of a term"),
         ("x = v.std()", "x = np.mean((v - v.mean()) ** 2)", "x = np.mean", "a missing square root"),
+        ("x = np.sqrt(v).mean()", "x = np.sqrt(v.mean())", "x = np.sqrt", "the order of two steps"),
+        ("x = np.mean(v**2) / 7", "x = np.mean(v) ** 2 / 7", "x = np.mean", "where the power stands"),
         ("x = v.std(ddof=1)", "x = np.std(v)", "x = np.std(v)", "`ddof`"),
         ("x = v.max() / 7", "x = v.argmax() / 7", "x = v.argmax", None),  # Two digits prove nothing.
     ],

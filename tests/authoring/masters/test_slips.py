@@ -52,7 +52,7 @@ def reason_for(solution, wrong, capsys):
         ("u = np.arange(123)\nx = (u > 100).sum()", "len(u > 100)", "every row is counted"),
         ("x = t.y.std() / t.a.std()", "t.y.var() / t.a.var()", "a variance"),
         ("x = t['y'] / t['a']", "(t.a / t.y)[::-1]", "upside down"),
-        ("u = t.copy()\nu['d'] = u['y'] - u['a']\nx = u['d'].mean()", "(t.y + t.a).mean()", "added"),
+        ("u = t.copy()\nu['d'] = u['y'] - u['a']\nx = u['d'].mean()", "(t.y + t.a).mean()", "wrong sign"),
     ],
 )
 def test_a_slip_is_named_whatever_the_route_to_it(solution, wrong, words, capsys):

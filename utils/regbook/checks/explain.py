@@ -8,13 +8,13 @@ import numpy as np
 
 from regbook.checks.answers import Answer, Missing, Table, Unreadable
 from regbook.checks.capture import capture, notebook_names
-from regbook.checks.compare import reason, symptom
+from regbook.checks.compare import reason, same, symptom
 from regbook.checks.compare.labels import without_article
 from regbook.checks.compare.patterns import interval_pattern, number_pattern
 from regbook.checks.compare.quantities import other_quantity, position_for_label
 from regbook.checks.compare.tables import loose_table_reason
 from regbook.checks.compare.tolerance import tolerance_of
-from regbook.checks.key import Answers, Question
+from regbook.checks.key import Answers, Question, Slip
 from regbook.checks.slips import slip_behind
 from regbook.checks.workings.departures import departure
 
@@ -95,12 +95,20 @@ def _from_value(question: Question, name: str, answers: Answers) -> str | None:
         why = (
             other_quantity(answer, known)
             or position_for_label(answer, expected, known)
-            or slip_behind(answer.cells["number"], question.slips.get(name, ()))
+            or slip_behind(answer.cells["number"], _likeliest_slips(question, name, answers))
         )
         if not why and (of_limits := _as_limits(question, name, answers)):
             return of_limits
         why = why or loose_table_reason(answer, expected, tolerance)
     return why and f"`{name}` {why}."
+
+
+def _likeliest_slips(question: Question, name: str, answers: Answers) -> list[Slip]:
+    """Of two slips that give this value, the likelier leaves alone what the student has right."""
+    tolerance = tolerance_of(question)
+    right = [check for check in question.checks if same(answers[check], question.answers[check], tolerance)]
+    unlikely = {slip.description for check in right for slip in question.slips.get(check, ())}
+    return sorted(question.slips.get(name, ()), key=lambda slip: slip.description in unlikely)
 
 
 def _may_be_chance(why: str, question: Question, name: str, answers: Answers) -> bool:

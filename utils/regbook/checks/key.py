@@ -30,6 +30,7 @@ class Demand(StrEnum):
     SEED = "seed"
     DIRECTION = "direction"
     SPAN = "span"
+    PIPELINE = "pipeline"
 
 
 @dataclass(frozen=True)

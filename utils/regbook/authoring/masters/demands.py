@@ -13,7 +13,8 @@ _STATED_BY = {
     Demand.CODING: r"\bnot cent(re|er)|\buncent(re|er)|\bwithout cent(r|er)|\bas they are\b",
     Demand.SEED: r"\brandom_state\b",
     Demand.DIRECTION: rf"\b(horizontal|vertical) bar|{_ROWS}[^.]*{_COLUMNS}|{_COLUMNS}[^.]*{_ROWS}",
-    Demand.SPAN: r"\bfrom ([-−]?\d[\d,.]*|\w+ (smallest|lowest)( \w+)?) to ",
+    Demand.SPAN: r"\bfrom ([-−]?\d[\d,.]*|\w+ (smallest|lowest)( \w+)?) to |\d, (…|\.\.\.),? \d",
+    Demand.PIPELINE: r"\bpipeline\b",
 }
 _LIBRARIES = {"statsmodels": r"statsmodels|`smf?\.", "scikit-learn": r"scikit-learn|sklearn"}
 _FREE_CHOICE = r"\b(either|any) library\b|\bmay use\b"

@@ -13,7 +13,7 @@ from regbook.checks.code import statements_in
 from regbook.checks.compare.labels import say_something
 from regbook.checks.compare.tolerance import tolerance_of
 from regbook.checks.judge import Outcome, judge
-from regbook.checks.key import DEFAULT_TOLERANCE, Key, Question
+from regbook.checks.key import DEFAULT_TOLERANCE, Key, Question, Slip
 
 _OFF = 1.02
 _TIGHTEN = "Lower `tolerance` or `absolute`."
@@ -28,22 +28,25 @@ def loose_checks(master: Master, key: Key) -> Iterator[tuple[int, str]]:
             for fault, cure, wrong in _wrong_versions(question.answers[name]):
                 if judge(question, {**question.answers, name: wrong}).outcome is Outcome.CORRECT:
                     yield cell.line, f"`{name}` passes {fault}. {cure}"
-            for slip in _slips_that_pass(question, name)[:1]:
-                yield cell.line, f"`{name}` also passes when {slip}. {_TIGHTEN}"
+        for slip in _slips_that_pass(question)[:1]:
+            yield cell.line, f"the answer also passes when {slip}. {_TIGHTEN}"
         for name in _unchecked(question, master.prompt_of(question.id), cell.cell.source):
             yield cell.line, f"the prompt asks for `{name}`, but nothing checks it. Add it to `check`."
 
 
-def _slips_that_pass(question: Question, name: str) -> list[str]:
+def _slips_that_pass(question: Question) -> list[str]:
     """With many rows, a wrong divisor is within the default tolerance."""
-    answer = question.answers[name]
-    if not isinstance(answer, Table) or answer.cells.size != 1 or question.tolerance > DEFAULT_TOLERANCE:
-        return []
-    return [
-        slip.description
-        for slip in question.slips.get(name, ())
-        if tolerance_of(question).close(np.array(slip.signature), answer.cells["number"][0]).all()
-    ]
+
+    def passes(name: str, slip: Slip) -> bool:
+        answer = question.answers[name]
+        if not (isinstance(answer, Table) and answer.cells.size == 1):
+            return False
+        return bool(tolerance_of(question).close(np.array(slip.signature), answer.cells["number"][0]).all())
+
+    slips = [(name, slip) for name, found in question.slips.items() for slip in found]
+    caught = {slip.description for name, slip in slips if not passes(name, slip)}
+    is_tight = question.tolerance <= DEFAULT_TOLERANCE  # A wider one is the author's choice.
+    return [slip.description for _, slip in slips if is_tight and slip.description not in caught]
 
 
 def _unchecked(question: Question, prompt: str, solution: str) -> list[str]:

@@ -127,6 +127,7 @@ _FORMAT: dict[str, tuple[Any, dict[str, Reader]]] = {
             "unordered": _flag,
             "boolean": _flag,
             "ill_conditioned": _flag,
+            "roughly_fitted": _flag,
         },
     ),
     "Model": (
@@ -141,6 +142,7 @@ _FORMAT: dict[str, tuple[Any, dict[str, Reader]]] = {
             "row_count": _optional(_count),
             "rank_deficient": _flag,
             "ill_conditioned": _flag,
+            "roughly_fitted": _flag,
             "library": _text,
             "family": _text,
             "settings": _named(_text),

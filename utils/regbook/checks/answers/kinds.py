@@ -36,6 +36,7 @@ class Table:
     unordered: bool = False
     boolean: bool = False
     ill_conditioned: bool = False  # The notebook holds a fit that depends on scikit-learn's version.
+    roughly_fitted: bool = False  # It holds one whose solver stops short of the maximum.
 
     def __post_init__(self) -> None:
         for labels, length in zip((self.rows, self.columns), self.cells.shape, strict=True):
@@ -56,6 +57,7 @@ class Model:
     row_count: int | None = None
     rank_deficient: bool = False
     ill_conditioned: bool = False
+    roughly_fitted: bool = False
     # How it was made. A key of format 1 has none of this.
     library: str = ""
     family: str = ""

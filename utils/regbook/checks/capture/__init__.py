@@ -14,7 +14,13 @@ import numpy as np
 import pandas as pd
 
 from regbook.checks.answers import Answer, Missing, Model, Table, Unreadable
-from regbook.checks.capture.models import capture_model, has_ill_conditioned_fit, predictions
+from regbook.checks.capture.models import (
+    capture_model,
+    estimators_among,
+    is_ill_conditioned,
+    is_roughly_fitted,
+    predictions,
+)
 from regbook.checks.capture.plots import capture_plot
 from regbook.checks.capture.tables import capture_table
 
@@ -26,10 +32,11 @@ def capture_expressions(expressions: Iterable[str], namespace: dict[str, Any]) -
         contextlib.redirect_stderr(io.StringIO()),
     ):
         answers = {expression: _capture_expression(expression, namespace) for expression in expressions}
-        if has_ill_conditioned_fit(list(namespace.values())):
-            for name, answer in answers.items():
-                if isinstance(answer, Table | Model):
-                    answers[name] = replace(answer, ill_conditioned=True)
+        estimators = estimators_among(list(namespace.values()))
+        ill, rough = any(map(is_ill_conditioned, estimators)), any(map(is_roughly_fitted, estimators))
+        for name, answer in answers.items():
+            if (ill or rough) and isinstance(answer, Table | Model):
+                answers[name] = replace(answer, ill_conditioned=ill, roughly_fitted=rough)
         return answers
 
 

@@ -260,17 +260,25 @@ def _with_training_data(model: Model, estimator: Any) -> Model:
     )
 
 
-def has_ill_conditioned_fit(values: Iterable[Any]) -> bool:
+def estimators_among(values: Iterable[Any]) -> list[Any]:
+    """scikit-learn's linear models, also those that end a pipeline."""
+    return [
+        [value, *_steps_of(value)][-1]
+        for value in values
+        if type(value).__module__.startswith(("sklearn.linear_model", "sklearn.pipeline"))
+    ]
+
+
+def is_ill_conditioned(estimator: Any) -> bool:
     """Whether scikit-learn dropped a column only for its scale, as its newer versions do and older do not."""
-    for value in values:
-        if type(value).__name__ in ("LinearRegression", "Pipeline") and type(value).__module__.startswith(
-            "sklearn."
-        ):
-            final = [value, *_steps_of(value)][-1]
-            singular = getattr(final, "singular_", None)
-            if singular is not None and final.rank_ < np.sum(singular > 1e-13 * singular[0]):
-                return True
-    return False
+    singular = getattr(estimator, "singular_", None)
+    return singular is not None and bool(estimator.rank_ < np.sum(singular > 1e-13 * singular[0]))
+
+
+def is_roughly_fitted(estimator: Any) -> bool:
+    """Whether this is a plain fit by maximum likelihood, from a solver that stops at a few digits."""
+    is_fitted, solver = hasattr(estimator, "coef_"), getattr(estimator, "solver", "")
+    return is_fitted and solver == "lbfgs" and not _is_penalised(estimator) and estimator.tol > 1e-6
 
 
 def _steps_of(estimator: Any) -> list[Any]:

@@ -11,6 +11,8 @@ from regbook.checks.compare.plots import plot_reason, same_plot
 from regbook.checks.compare.tables import same_table, table_doubt, table_reason, wrong_places
 from regbook.checks.compare.tolerance import Tolerance
 
+_ROUGH = 0.003  # How far from the maximum the default solver may stop.
+
 
 @np.errstate(all="ignore")
 def same(answer: Answer, expected: Answer, tolerance: Tolerance) -> bool:
@@ -39,8 +41,15 @@ def doubt(answer: Answer, expected: Answer, tolerance: Tolerance) -> str | None:
             "differs, but this version of scikit-learn has dropped a column from a `LinearRegression`, "
             "as the columns differ so much in size. Standardise them, or use statsmodels"
         )
-    if isinstance(answer, Table) and isinstance(expected, Table):
-        return table_doubt(answer, expected, tolerance)
+    if (
+        isinstance(answer, Table)
+        and isinstance(expected, Table)
+        and (why := table_doubt(answer, expected, tolerance))
+    ):
+        return why
+    is_rough = isinstance(answer, Table | Model) and answer.roughly_fitted
+    if is_rough and same(answer, expected, replace(tolerance, relative=max(tolerance.relative, _ROUGH))):
+        return "is close, but scikit-learn's solver may have stopped early. Fit again with `tol=1e-8`"
     return None
 
 

@@ -37,6 +37,8 @@ def _of_recipe(answer: Model, expected: Model, tolerance: Tolerance) -> Iterator
 
 
 def _beside_estimates(answer: Model, expected: Model, tolerance: Tolerance) -> Iterator[str]:
+    if models.lacks_pipeline(answer, expected, tolerance):
+        yield "has the right coefficients, but its pipeline lacks the steps that prepare the data"
     if exchanged := models.exchanged_terms(answer, expected, tolerance):
         yield f"has the right coefficients under the wrong names: see {listed(exchanged)}"
     if models.same_errors(answer, expected, tolerance) or answer.errors is None:
@@ -173,6 +175,12 @@ def _of_terms(unwanted: list[str], absent: list[str]) -> Iterator[str]:
         yield "should have no constant" if unwanted == ["const"] else f"should not include {listed(unwanted)}"
 
 
+def _is_standardised(model: Model) -> bool:
+    """Then the squares of each predictor sum to the number of rows."""
+    squares = 0 if model.spectrum is None else np.mean(model.spectrum**2)
+    return bool(squares > 1 and abs(squares - round(squares)) < 1e-7)
+
+
 def _of_coefficients(
     answer: Model, expected: Model, tolerance: Tolerance, settings: list[str]
 ) -> Iterator[str]:
@@ -199,6 +207,8 @@ def _of_coefficients(
             "has only some coefficients right, as when a predictor has other units, another centre "
             "or another reference level"
         )
+    if _is_standardised(answer) and expected.spectrum is not None and not _is_standardised(expected):
+        yield "was fitted to standardised predictors, where they should keep their units"
     is_known = answer.spectrum is not None and expected.spectrum is not None
     if is_known and not models.differ(answer.spectrum, expected.spectrum):
         yield "has the right predictors and rows, but another outcome"

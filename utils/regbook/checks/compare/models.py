@@ -16,9 +16,15 @@ def same_model(answer: Model, expected: Model, tolerance: Tolerance) -> bool:
     return (
         same_estimates(answer, expected, tolerance)
         and same_errors(answer, expected, tolerance)
+        and not lacks_pipeline(answer, expected, tolerance)
         and not exchanged_terms(answer, expected, tolerance)
         and not (Demand.LIBRARY in tolerance.demands and answer.library != expected.library)
     )
+
+
+def lacks_pipeline(answer: Model, expected: Model, tolerance: Tolerance) -> bool:
+    is_asked_for = Demand.PIPELINE in tolerance.demands and expected.scaled_estimates is not None
+    return is_asked_for and answer.scaled_estimates is None
 
 
 def same_recipe(answer: Model, expected: Model, tolerance: Tolerance) -> bool:

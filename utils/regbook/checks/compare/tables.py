@@ -140,8 +140,9 @@ def _same_interval(given: np.ndarray, expected: np.ndarray) -> bool:
     """With hundreds of rows, 1.96 is as good as the quantile of t."""
     if expected.shape != (2, 1) or expected[0, 0] >= expected[1, 0]:
         return False
-    errors = (given - expected) / np.ptp(expected)
-    return bool(100 * abs(errors.sum()) < abs(errors[0, 0]) < 0.0015)
+    # Both ends move out, or both in. By different amounts, if the limits were transformed.
+    low, high = (given - expected).ravel() / np.ptp(expected)
+    return bool(max(abs(low), abs(high)) < 0.0015 and high != 0 and 1 / 3 < -low / high < 3)
 
 
 def _lacks_labels(answer: Table, expected: Table, tolerance: Tolerance) -> bool:

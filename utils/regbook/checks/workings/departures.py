@@ -91,7 +91,12 @@ class _Route:
             return
         for function, call in syntax.calls_in(self.steps):
             rows = ast.unparse(call.args[0]) if call.args else ""
-            if function in ("fit", "fit_transform") and len(call.args) == 1 and rows in self.solution.rivals:
+            is_whole = f"{rows}_train" in self.solution.inputs
+            if (
+                function in ("fit", "fit_transform")
+                and len(call.args) == 1
+                and (is_whole or rows in self.solution.rivals)
+            ):
                 yield f"Its code fits a scaler to `{rows}`. It should learn from the training rows alone."
         if "cross_val_score" in self.words and vocabulary.PIPELINES.intersection(self.solution.words):
             yield "Its code scales before it cross-validates, so the scaler has seen each held-out fold."
@@ -112,7 +117,8 @@ class _Route:
 
     def numbers(self) -> Iterator[str]:
         typed, stated = syntax.number_lists_in(self.steps), self.solution.number_lists
-        for given, wanted in itertools.product(typed, stated):
+        # Several lists may hold the same numbers as rows that the solution holds as columns.
+        for given, wanted in itertools.product(typed if len(typed) == 1 else [], stated):
             others = set(given) - set(wanted)
             if len(given) == len(wanted) and len(others) == 1 and wanted not in typed:
                 yield f"Its code lists {others.pop():g}, where the question gives another number."

@@ -34,6 +34,7 @@ _CONFUSED = [
 
 def edits_of(node: ast.expr, names: Sequence[str], numbers: Sequence[float]) -> Iterator[Edit]:
     """`names` could stand in place of a name, and `numbers` in place of a number."""
+    yield from _of_order(node)
     match node:
         case ast.BinOp():
             yield from _of_operation(node)
@@ -74,6 +75,17 @@ def additions_to(node: ast.expr) -> Iterator[Edit]:
         for function, meaning in _FUNCTIONS.items():
             call = ast.Call(ast.Attribute(ast.Name("_numpy", ast.Load()), function, ast.Load()), [node], [])
             yield call, f"a missing {meaning}"
+
+
+def _of_order(node: ast.expr) -> Iterator[Edit]:
+    match node:
+        case ast.BinOp(ast.Call(total, [values], []), ast.Pow(), power):
+            yield ast.Call(total, [ast.BinOp(values, ast.Pow(), power)], []), "where the power stands"
+        case ast.Call(outer, [ast.Call(inner, [values], [])], []):
+            yield ast.Call(inner, [ast.Call(outer, [values], [])], []), "the order of two steps"
+        case ast.Call(outer, [ast.Call(ast.Attribute(values, method), [], [])], []):
+            each = ast.Call(outer, [values], [])
+            yield ast.Call(ast.Attribute(each, method, ast.Load()), [], []), "the order of two steps"
 
 
 def _of_operation(node: ast.BinOp) -> Iterator[Edit]:

@@ -21,6 +21,11 @@ _SLIPS = [
     (r"~.+", r"\g<0> - 1", STEPS["add_constant"]),
     (r"- ?1\b|\b0 ?\+", "", "a model has a constant that it should not have"),
     (r"^([^+]+)~([^+]+)$", r"\2~\1", "the outcome and the predictor are exchanged"),
+    (
+        r"^([^=,]+?)(?: ?= ?0,| ?=)([^=,]+) ?= ?0$",
+        r"\1 + \2 = 0",
+        "the sum of two coefficients is tested, not each of them",
+    ),
     (r"([<>])=", r"\1", ON_BOUNDARY),
     (r"([<>])(?!=)", r"\1=", ON_BOUNDARY),
 ]

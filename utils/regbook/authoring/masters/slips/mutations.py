@@ -25,6 +25,8 @@ _BOUNDARIES = {ast.Lt: "<=", ast.LtE: "<", ast.Gt: ">=", ast.GtE: ">"}
 _OPPOSITES = {ast.Lt: ">", ast.LtE: ">=", ast.Gt: "<", ast.GtE: "<=", ast.Eq: "!=", ast.NotEq: "=="}
 _WRONG_ITEM = "the wrong item of a result is taken. Print the whole result, and look at its order"
 _OTHER_ROWS = "the opposite rows or cases are taken: those that should be left out"
+_WRONG_SIGN = "one term of a sum or a difference has the wrong sign"
+_COUNT = r"\b(len|n|n_\w+|nobs|df\w*|size|shape|count|rows)\b"
 _MOST_ITEMS = 8
 _SPREAD = r"\.(var|std)\(\)"
 
@@ -130,11 +132,11 @@ def _of_operation(node: ast.BinOp) -> Iterator[Mutation]:
             yield from ((kept, "terms are left out of a model") for kept in (left, right))
         case ast.Add():
             yield from ((kept, "a term of a sum is left out") for kept in (left, right))
-            yield f"{left} - {right}", "a term is subtracted that should be added"
+            yield f"{left} - {right}", _WRONG_SIGN
         case ast.Sub():
             yield left, "a subtraction is left out"
             yield right, "a value is used in place of its difference from another"
-            yield f"{left} + {right}", "a term is added that should be subtracted"
+            yield f"{left} + {right}", _WRONG_SIGN
             yield f"{right} - {left}", "a difference is taken the wrong way round"
             yield f"{left} / {right}", "a ratio is taken in place of a difference"
         case ast.Mult():
@@ -149,7 +151,7 @@ def _of_operation(node: ast.BinOp) -> Iterator[Mutation]:
             yield f"{left} - {right}", "a difference is taken in place of a ratio"
             yield f"{left} / {right} ** 2", "a divisor is squared that should not be"
             yield f"{left} / {right} ** 0.5", "a divisor lacks a square, or has a root too many"
-            for sign in "+-":
+            for sign in "+-" if re.search(_COUNT, right) else "":
                 yield f"{left} / ({right} {sign} 1)", "a divisor is off by 1"
         case ast.Pow():
             power = {2: "a square", 0.5: "a square root"}.get(getattr(node.right, "value", 0), "a power")

@@ -49,15 +49,20 @@ class Trial:
 
     def slips(self) -> list[tuple[str, list[float], str]]:
         """Each as the check, the signature of its value, and what was done."""
-        found: dict[tuple[str, tuple[float, ...]], str] = {}
+        found: dict[tuple[tuple[str, tuple[float, ...]], ...], str] = {}
         for values, description in (*self._row_counts(), *self._outcomes()):
-            for check, value in values.items():
-                right = self.right[check]
-                # Many a slip leaves a column of zeros, so that tells nothing of which it was.
-                is_telling = value.size == right.size and np.count_nonzero(value) >= np.count_nonzero(right)
-                if is_telling and not np.allclose(signature(value), signature(right), 1e-5, 0):
-                    found.setdefault((check, tuple(signature(value))), description)
-        return [(check, list(numbers), words) for (check, numbers), words in found.items()][:_MOST_SLIPS]
+            changed = [check for check, value in values.items() if self._is_telling(check, value)]
+            found.setdefault(
+                tuple((check, tuple(signature(values[check]))) for check in changed), description
+            )
+        slips = dict.fromkeys((*change, words) for changes, words in found.items() for change in changes)
+        return [(check, list(numbers), words) for check, numbers, words in slips][:_MOST_SLIPS]
+
+    def _is_telling(self, check: str, value: np.ndarray) -> bool:
+        right = self.right[check]
+        # Many a slip leaves a column of zeros, so that tells nothing of which it was.
+        is_alike = value.size == right.size and np.count_nonzero(value) >= np.count_nonzero(right)
+        return is_alike and not np.allclose(signature(value), signature(right), 1e-5, 0)
 
     def _row_counts(self) -> Iterator[tuple[Values, str]]:
         """Many a slip makes a condition true of every row, and the count cannot tell which it was."""

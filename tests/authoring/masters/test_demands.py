@@ -1,0 +1,21 @@
+import pytest
+
+from regbook.authoring.masters.demands import stated_demands
+from regbook.checks.key import Demand
+
+
+@pytest.mark.parametrize(
+    ("prompt", "demands"),
+    [
+        ("Draw a horizontal bar chart.", [Demand.DIRECTION]),
+        ("Give it a row for each species, and the columns `mean` and `sd`.", [Demand.DIRECTION]),
+        ("Drop the rows with gaps. Add a column.", []),
+        ("Draw the line from 25 to 74.", [Demand.SPAN]),
+        ("Draw it from their smallest area to their largest.", [Demand.SPAN]),
+        ("Draw it at 1, 2, …, 50 years.", [Demand.SPAN]),
+        ("Go from `model` to a line.", []),
+        ("Build a pipeline.", [Demand.PIPELINE]),
+    ],
+)
+def test_an_answer_is_held_only_to_what_its_prompt_states(prompt, demands):
+    assert list(stated_demands(prompt, {})) == demands

@@ -15,6 +15,7 @@ import sysconfig
 import tempfile
 import time
 from pathlib import Path
+from statistics import fmean
 
 import nbformat
 import psutil
@@ -25,6 +26,7 @@ from regbook.authoring.masters.assignment import Assignment
 from regbook.authoring.masters.cells import WRITTEN_STUB
 
 CLASS_SIZE, STOCK_SIZE = 100, 10  # nbgrader grades a sample, and its time is scaled.
+ROUNDS = 3  # The two take turns, since a shared machine's speed drifts.
 ENVIRONMENT = os.environ | {"PATH": os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])}
 SCORES = """
     SELECT student_id, base_cell.name, auto_score FROM grade JOIN base_cell ON base_cell.id = cell_id
@@ -94,25 +96,33 @@ def scores_in(course: Path) -> dict[tuple[str, str], float | None]:
         return {(student, cell): score for student, cell, score in database.execute(SCORES)}
 
 
-def against_nbgrader(home: Path, *, is_mixed: bool) -> None:
-    assignment = write_class(home / "class", CLASS_SIZE, is_mixed=is_mixed)
-    sample = sorted((home / "class").iterdir())[:STOCK_SIZE]
+def one_round(assignment: Assignment, submissions: Path, home: Path) -> dict[str, float]:
+    sample = sorted(submissions.iterdir())[:STOCK_SIZE]
     ours_for_one = time_regbook(sample[0], home / "ours-one")
     stock_for_one = time_nbgrader(assignment, sample[:1], home / "stock-one")
-    ours = time_regbook(home / "class", home / "ours")
+    ours = time_regbook(submissions, home / "ours")
     # Only the time of each further submission is scaled, not nbgrader's start-up.
     stock_each = (time_nbgrader(assignment, sample, home / "stock") - stock_for_one) / (STOCK_SIZE - 1)
-    seconds = {
+    return {
         "nbgrader": stock_for_one + stock_each * (CLASS_SIZE - 1),
         "regbook grade": ours,
         "the warm cells alone": time_floor(sample),
+        "nbgrader, class of one": stock_for_one,
+        "regbook, class of one": ours_for_one,
     }
-    print(f"{CLASS_SIZE} submissions on {cpu_count()} cores")
-    for name, taken in seconds.items():
-        print(f"{name:24}{taken:7.1f} s{taken / ours:7.2f} × regbook's time")
-    print(f"A class of one: regbook {ours_for_one:.1f} s, nbgrader {stock_for_one:.1f} s")
 
-    stock, own = scores_in(home / "stock"), scores_in(home / "ours")
+
+def against_nbgrader(home: Path, *, is_mixed: bool) -> None:
+    assignment = write_class(home / "class", CLASS_SIZE, is_mixed=is_mixed)
+    rounds = [one_round(assignment, home / "class", home / str(number)) for number in range(ROUNDS)]
+    means = {name: fmean(seconds[name] for seconds in rounds) for name in rounds[0]}
+    print(f"{CLASS_SIZE} submissions on {cpu_count()} cores, as the mean of {ROUNDS} rounds")
+    for name, taken in means.items():
+        print(f"{name:24}{taken:7.1f} s{taken / means['regbook grade']:7.2f} × regbook's time")
+    ratios = [f"{seconds['nbgrader'] / seconds['regbook grade']:.1f}" for seconds in rounds]
+    print(f"nbgrader's time over regbook's, in each round: {', '.join(ratios)}")
+
+    stock, own = scores_in(home / "0" / "stock"), scores_in(home / "0" / "ours")
     if lower := [key for key in stock if own[key] is not None and (own[key] or 0) < (stock[key] or 0)]:
         raise SystemExit(f"Lower than nbgrader's: {lower}")
     same = sum(stock[key] == own[key] for key in stock)

@@ -175,9 +175,8 @@ def _line_reason(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | No
             and _are_among(expected.points, given, expected, tolerance).all()
         ):
             return "joins the observed points themselves, which is not the line asked for"
-        if np.array_equal(given[:, 0], np.arange(len(given))) and agree(
-            given[:, 1], expected.curves[0][:, 1]
-        ):
+        by_position = np.column_stack([np.arange(len(expected.curves[0])), expected.curves[0][:, 1]])
+        if agree(given, by_position) and not agree(expected.curves[0], by_position):
             return (
                 "plots its values against their positions 0, 1, 2 and so on. Give the horizontal values too"
             )

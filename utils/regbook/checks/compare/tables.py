@@ -140,9 +140,11 @@ def _same_interval(given: np.ndarray, expected: np.ndarray) -> bool:
     """With hundreds of rows, 1.96 is as good as the quantile of t."""
     if expected.shape != (2, 1) or expected[0, 0] >= expected[1, 0]:
         return False
-    # Both ends move out, or both in. By different amounts, if the limits were transformed.
     low, high = (given - expected).ravel() / np.ptp(expected)
-    return bool(max(abs(low), abs(high)) < 0.0015 and high != 0 and 1 / 3 < -low / high < 3)
+    is_symmetric = 100 * abs(low + high) < abs(low)
+    # Limits that were converted move by different amounts. So do two unlike values, but far for their size.
+    is_converted = 2 * abs(low + high) < abs(low) and np.allclose(given, expected, rtol=0.02, atol=0)
+    return bool(abs(low) < 0.0015 and (is_symmetric or is_converted))
 
 
 def _lacks_labels(answer: Table, expected: Table, tolerance: Tolerance) -> bool:

@@ -79,6 +79,8 @@ def test_a_relation_must_hold_for_every_call_of_a_function():
     solution = {"f(1)": 2.34567, "f(2)": 3.45678}
     assert "power of ten" in verdict_on_all({"f(1)": 0.234567, "f(2)": 0.345678}, solution).message
     assert not verdict_on_all({"f(1)": 0.234567, "f(2)": 1.7}, solution).explained
+    rates = {"f(1)": {"hits": 2 / 3, "misses": 0.8}, "f(2)": {"hits": 0.125, "misses": 0.375}}
+    assert not verdict_on_all(rates | {"f(1)": {"hits": 1 / 3, "misses": 0.8}}, rates).explained
 
 
 def test_a_position_is_told_from_its_label():
@@ -130,6 +132,8 @@ def test_a_converted_interval_may_use_the_normal_quantile(verdict_on):
         return 100 * np.expm1(0.19 + np.array([-1, 1]) * quantile * 0.069)
 
     assert verdict_on(percent(1.645), percent(stats.t.ppf(0.95, 1000))).outcome is Outcome.CORRECT
+    exact = percent(stats.t.ppf(0.95, 1000))
+    assert verdict_on(percent(1.645), exact, demands=(Demand.QUANTILE,)).outcome is Outcome.INCORRECT
     assert verdict_on(percent(1.96), percent(stats.t.ppf(0.95, 1000))).outcome is Outcome.INCORRECT
 
 

@@ -55,6 +55,8 @@ def test_what_could_be_a_step_on_a_right_route_is_not_blamed(solution, code, wor
         ("for g in 'ab':\n    part = men[men.g == g]\n    x = men.mean()", "selects `part`"),
         ("a = b = men.copy()\na['d'] = 1\nb['d'] = 0\nx = f(a) - f(b)", "one and the same table"),
         ("a = men.copy()\nb = a.copy()\na['d'] = 1\nb['d'] = 0\nx = f(a) - f(b)", None),
+        ("x = anova_lm(fit(men))", "Compare two models"),
+        ("x = anova_lm(fit(men), fit(men))", None),
         ("x = fit(men, [2, 10, 20])", "lists 20"),
         ("x = fit(men, [25, 10, 2]) + 1", None),
         ("x = fit(men, [2, 10, 25]).llr", "only a constant"),

@@ -14,6 +14,8 @@ from regbook.checks.key import Demand
         ("Draw it from their smallest area to their largest.", [Demand.SPAN]),
         ("Draw it at 1, 2, …, 50 years.", [Demand.SPAN]),
         ("Go from `model` to a line.", []),
+        ("Find the 95% $t$ interval.", [Demand.QUANTILE]),
+        ("Find the interval that it gives.", []),
         ("Build a pipeline.", [Demand.PIPELINE]),
     ],
 )

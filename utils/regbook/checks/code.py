@@ -23,7 +23,7 @@ class Statement:
         return isinstance(self.node, ast.Import | ast.ImportFrom)
 
 
-@lru_cache(maxsize=1000)
+@lru_cache(maxsize=2500)
 def parsed(cell: str) -> tuple[ast.stmt, ...]:
     """The top-level statements, at their own line numbers. A cell that is not Python has none."""
     # `%time x = 1` assigns; other magics and shell commands do not.

@@ -10,7 +10,7 @@ from regbook.checks.answers import Answer, Missing, Table, Unreadable
 from regbook.checks.capture import capture, notebook_names
 from regbook.checks.compare import reason, same, symptom
 from regbook.checks.compare.labels import without_article
-from regbook.checks.compare.patterns import interval_pattern, number_pattern
+from regbook.checks.compare.patterns import interval_pattern
 from regbook.checks.compare.quantities import other_quantity, position_for_label
 from regbook.checks.compare.tables import loose_table_reason
 from regbook.checks.compare.tolerance import tolerance_of
@@ -86,7 +86,7 @@ def _from_value(question: Question, name: str, answers: Answers) -> str | None:
         return f"`{name}` must be chosen from {options}."
     expected, tolerance = question.answers[name], tolerance_of(question)
     why = reason(answer, expected, tolerance)
-    if why and _may_be_chance(why, question, name, answers):
+    if why and _may_be_chance(question, name, answers):
         why = None
     if why is None and isinstance(answer, Table) and isinstance(expected, Table):
         known = {
@@ -111,18 +111,14 @@ def _likeliest_slips(question: Question, name: str, answers: Answers) -> list[Sl
     return sorted(question.slips.get(name, ()), key=lambda slip: slip.description in unlikely)
 
 
-def _may_be_chance(why: str, question: Question, name: str, answers: Answers) -> bool:
+def _may_be_chance(question: Question, name: str, answers: Answers) -> bool:
     """A function is tried on a few small numbers. A relation is real only if each of its calls shows it."""
-
-    def relation_in(check: str) -> str | None:
-        given, wanted = _numbers_in([answers[check]]), _numbers_in([question.answers[check]])
-        return (
-            number_pattern(given, wanted) if given.size == wanted.size and np.isfinite(given).all() else None
-        )
-
+    given, wanted = _numbers_in([answers[name]]), _numbers_in([question.answers[name]])
     function, bracket, _ = name.partition("(")
-    calls = [check for check in question.checks if bracket and check.startswith(function + bracket)]
-    return why == relation_in(name) and any(relation_in(call) != why for call in calls)
+    if not (bracket and given.size == wanted.size > 0 and np.isfinite(given).all()):
+        return False
+    calls = [check for check in question.checks if check.startswith(function + bracket)]
+    return len({reason(answers[call], question.answers[call], tolerance_of(question)) for call in calls}) > 1
 
 
 def _as_limits(question: Question, name: str, answers: Answers) -> str | None:

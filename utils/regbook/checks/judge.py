@@ -75,10 +75,10 @@ def matching_mistakes(
 
 
 def _is_as_mistaken(answer: Answer, mistaken: Answer, right: Answer, tolerance: Tolerance) -> bool:
-    """An answer may add a line, or a column of zeros. But then it has not left that out, as a mistake may."""
+    """An answer may add a line, bars or a column of zeros. Then its mistake is another one."""
     match answer, mistaken, right:
-        case Plot(curves=drawn), Plot(curves=kept), Plot(curves=wanted):
-            if len(kept) < min(len(drawn), len(wanted)):
+        case Plot() as drawn, Plot() as known, Plot(curves=wanted):
+            if len(known.curves) < min(len(drawn.curves), len(wanted)) or len(known.bars) < len(drawn.bars):
                 return False
         case Model(rank_deficient=True), Model(rank_deficient=False), _:
             return False

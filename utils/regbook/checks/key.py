@@ -31,6 +31,7 @@ class Demand(StrEnum):
     DIRECTION = "direction"
     SPAN = "span"
     PIPELINE = "pipeline"
+    QUANTILE = "quantile"
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import base64
 import contextlib
 import io
+import re
 import sys
 import traceback
 import warnings
@@ -15,6 +16,7 @@ import numpy as np
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.error import UsageError
+from IPython.core.inputtransformer2 import TransformerManager
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.text import SList
 from matplotlib.figure import Figure
@@ -27,6 +29,8 @@ from regbook.execution.outputs import SHOWN_TYPES
 from regbook.execution.pictures import png_of
 from regbook.execution.stand_ins import ProgramNotAvailable
 from regbook.execution.undo import undone_afterwards
+
+_MAY_BE_MAGIC = re.compile(r"[%!?]|^\s*[,;/]")
 
 
 class CellShell(InteractiveShell):
@@ -156,11 +160,18 @@ class CellShell(InteractiveShell):
         return kept
 
 
+class _Transformers(TransformerManager):
+    def do_token_transforms(self, lines: list[str]) -> list[str]:
+        """To look for magics token by token takes longer than to compile the cell."""
+        return super().do_token_transforms(lines) if any(map(_MAY_BE_MAGIC.search, lines)) else lines
+
+
 def create_shell() -> CellShell:
     config = Config({"HistoryManager": {"enabled": False}, "InteractiveShell": {"colors": "nocolor"}})
     # No HTML: it would run as script in the marker's browser.
     config.DisplayFormatter.active_types = list(SHOWN_TYPES)
     shell = CellShell.instance(config=config, displayhook_class=_ResultHook, display_pub_class=_Publisher)
+    shell.input_transformer_manager = _Transformers()
     shell.enable_matplotlib("inline")
     plt.uninstall_repl_displayhook()  # It would draw each figure once more, for a window.
     assert shell.display_formatter

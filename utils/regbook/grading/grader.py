@@ -2,15 +2,15 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from functools import cached_property
 
 from regbook.authoring.fingerprint import digest, fingerprint
 from regbook.checks.judge import Outcome
 from regbook.errors import RegbookError
-from regbook.execution.job import ExecutionFailure
+from regbook.execution.job import MEGABYTE, ExecutionFailure
 from regbook.files import write_atomically
 from regbook.gradebook.attempts import attempts_digest
 from regbook.gradebook.database import Gradebook
@@ -21,7 +21,7 @@ from regbook.grading.evidence.values import observe_values
 from regbook.grading.follow_through.following import follow_through
 from regbook.grading.follow_through.reruns import Running
 from regbook.grading.follow_through.solution import Solution
-from regbook.grading.repair.selection import Candidate, select_files
+from regbook.grading.repair.selection import Candidate, Selection, select_files
 from regbook.grading.reports.feedback import write_feedback
 from regbook.grading.schemes.model import Scheme
 from regbook.grading.scoring.autograded import autograded_notebook
@@ -52,6 +52,7 @@ class Grader:
         self._own_digest = digest(fingerprint([], scheme.preload.edition), how)
         self.jobs = JobMaker(scheme, settings)
         self.failures: list[str] = []
+        self._prepared: dict[str, tuple[Selection, list[PreparedNotebook]]] = {}
 
     def is_up_to_date(self, submission: Submission) -> bool:
         scorecard = self._scorecard(submission)
@@ -59,8 +60,17 @@ class Grader:
             not scorecard.results or scorecard.notebooks_digest == self._notebooks_digest(submission)
         )
 
+    def read_ahead(self, submissions: Iterable[Submission]) -> None:
+        """Uses a wait, and writes nothing. What fails here fails again in its turn, and is then reported."""
+        for submission in submissions:
+            with suppress(Exception):
+                selection, notebooks = self._prepare(submission)
+                size = sum(len(one.content) for one in selection.notebooks.values())
+                if size < MEGABYTE and not selection.other_files:
+                    self._prepared[submission.student.id] = selection, notebooks
+
     def grade(self, submission: Submission) -> Running[None]:
-        selection = select_files(self._folder, submission, self._scheme)
+        selection, notebooks = self._prepared.pop(submission.student.id, None) or self._prepare(submission)
         student, notes = submission.student, list(selection.notes)
         if not selection.notebooks and self._scorecard(submission).results:
             reasons = " ".join(note.text for note in notes)
@@ -68,9 +78,7 @@ class Grader:
                 submission, f"No notebook can be graded now, so the earlier grade stands. {reasons}"
             )
         graded = []  # Nothing is written until every notebook has been scored.
-        for template in self._scheme.templates if selection.notebooks else ():
-            chosen = selection.notebooks.get(template.name)
-            notebook = self.jobs.prepare(chosen.matches if chosen else [], template, selection.other_files)
+        for notebook in notebooks:
             graded.append((notebook, (yield from self._run(notebook))))
         results: dict[str, Result] = {}
         for notebook, (scored, shown) in graded:
@@ -103,6 +111,15 @@ class Grader:
             self._fail(submission, f"{error.filename} is missing. Grade the download that held it again.")
         except Exception as error:
             self._fail(submission, f"The grader itself failed: `{error!r:.200}`. The next run tries again.")
+
+    def _prepare(self, submission: Submission) -> tuple[Selection, list[PreparedNotebook]]:
+        selection, notebooks = select_files(self._folder, submission, self._scheme), []
+        for template in self._scheme.templates if selection.notebooks else ():
+            chosen = selection.notebooks.get(template.name)
+            notebooks.append(
+                self.jobs.prepare(chosen.matches if chosen else [], template, selection.other_files)
+            )
+        return selection, notebooks
 
     def _run(self, notebook: PreparedNotebook) -> Running[tuple[Scored, str]]:
         """The notebook's results, and the text of its autograded version."""

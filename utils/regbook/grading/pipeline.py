@@ -6,13 +6,14 @@ from collections import Counter
 from collections.abc import Iterable
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path
 
 from tqdm import tqdm
 
 from regbook.errors import RegbookError
 from regbook.execution.executors import open_executor
-from regbook.execution.job import JobResult
+from regbook.execution.job import Job, JobResult
 from regbook.execution.supervisor import run_job
 from regbook.gradebook.assignments import read_overview
 from regbook.gradebook.attempts import choose_attempt, keep_attempts, read_submissions
@@ -27,6 +28,8 @@ from regbook.grading.schemes.installing import install, with_earlier_versions
 from regbook.grading.schemes.model import Scheme
 from regbook.grading.scoring.solution_trial import require_full_marks
 from regbook.grading.settings import Settings
+
+_MOST_READ_AHEAD = 100  # While the libraries load and the solution runs.
 
 
 def grade_class(gradebook: Gradebook, handed_in: Iterable[NewAttempt], settings: Settings) -> list[str]:
@@ -52,7 +55,14 @@ def grade_class(gradebook: Gradebook, handed_in: Iterable[NewAttempt], settings:
         install(gradebook, scheme)
         return []
     with open_executor(settings.jobs, settings.scheduler) as (executor, capacity):
-        require_full_marks(scheme, grader.jobs, lambda job: executor.submit(run_job, job).result())
+        unread = iter(due[:_MOST_READ_AHEAD])
+
+        def run_solution(job: Job) -> JobResult:
+            trial = executor.submit(run_job, job)
+            grader.read_ahead(takewhile(lambda _: not trial.done(), unread))
+            return trial.result()
+
+        require_full_marks(scheme, grader.jobs, run_solution)
         install(gradebook, scheme)
         _grade_all(grader, due, executor, capacity)
     return grader.failures

@@ -14,6 +14,7 @@ _STATED_BY = {
     Demand.SEED: r"\brandom_state\b",
     Demand.DIRECTION: rf"\b(horizontal|vertical) bar|{_ROWS}[^.]*{_COLUMNS}|{_COLUMNS}[^.]*{_ROWS}",
     Demand.SPAN: r"\bfrom ([-−]?\d[\d,.]*|\w+ (smallest|lowest)( \w+)?) to |\d, (…|\.\.\.),? \d",
+    Demand.QUANTILE: r"\bt\$?[ -](interval|distribution|quantile)",
     Demand.PIPELINE: r"\bpipeline\b",
 }
 _LIBRARIES = {"statsmodels": r"statsmodels|`smf?\.", "scikit-learn": r"scikit-learn|sklearn"}

@@ -26,7 +26,7 @@ _FAMILIES = {
     "Probit": "probit",
     "MNLogit": "multinomial logit",
     "MixedLM": "mixed",
-    **dict.fromkeys(["NegativeBinomial", "NegativeBinomialP"], "negative binomial"),
+    **dict.fromkeys(["NegativeBinomial", "NegativeBinomialP"], "negative binomial (with `alpha` estimated)"),
 }
 _GLM_FAMILIES = {
     ("Gaussian", "identity"): "linear",

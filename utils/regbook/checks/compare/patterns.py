@@ -111,8 +111,8 @@ def _factor(given: np.ndarray, expected: np.ndarray) -> str | None:
     precision = 1e-10 if given.size <= 200 else 1e-7  # Of the numbers in a key.
     factor = np.sum(given * expected) / np.sum(expected * expected)
     is_shared = factor > 0 and agree(given, factor * expected)
-    # In a short list, each value may be of a group with its own number of rows.
-    factors = [factor] if is_shared else list((given / expected).flat) if given.size <= 20 else [0]
+    # In a table of groups, each value may be of a group with its own number of rows.
+    factors = [factor] if is_shared else list((given / expected).flat) if given.size <= 200 else [0]
     if min(factors) <= 0:
         return None
     for power in (1, 2):

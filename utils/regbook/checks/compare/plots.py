@@ -242,6 +242,10 @@ def _are_among(points: np.ndarray, others: np.ndarray, expected: Plot, tolerance
     if not len(others) or not len(points):
         return np.zeros(len(points), dtype=bool)
     room = _extent(expected) * 3 * tolerance.relative + 1e-12
+    if points.shape == others.shape and np.all(
+        np.abs(points - others) < room
+    ):  # In the same order, as is usual.
+        return np.ones(len(points), dtype=bool)
     points, others = (np.clip(values / room, -1e100, 1e100) for values in (points, others))
     return np.isfinite(KDTree(others).query(points, p=np.inf, distance_upper_bound=1)[0])
 

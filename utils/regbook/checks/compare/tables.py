@@ -120,9 +120,10 @@ def _same_values(answer: Table, expected: Table, tolerance: Tolerance) -> bool:
     if _is_set_for_list(answer, expected):
         return False
     by_value = tolerance.equivalent and (Demand.ORDER not in tolerance.demands or are_names(answer.rows))
+    may_use_normal = tolerance.equivalent and Demand.QUANTILE not in tolerance.demands
     return any(
         _same_cells(cells, expected.cells, tolerance).all()
-        or (tolerance.equivalent and _same_interval(cells["number"], expected.cells["number"]))
+        or (may_use_normal and _same_interval(cells["number"], expected.cells["number"]))
         for cells in arrangements(answer, expected, by_value=by_value)
     )
 

@@ -21,6 +21,9 @@ class Tolerance:
 
     def close(self, given: np.ndarray, expected: np.ndarray) -> np.ndarray:
         """Which values are the same, of two vectors or two tables of one shape."""
+        # Most right answers agree to all the digits that a key holds.
+        if np.all(np.abs(given - expected) < 1e-3 * self.relative * np.minimum(np.abs(expected), 1e6)):
+            return np.ones(np.shape(given), dtype=bool)
         size = np.abs(np.nan_to_num(expected, nan=0.0, posinf=0.0, neginf=0.0))
         allowed = self.relative * size + self._floor(size)
         is_count = self.relative <= DEFAULT_TOLERANCE and are_whole(size)

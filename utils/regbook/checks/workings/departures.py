@@ -40,7 +40,7 @@ class _Route:
         self._upstream_words = syntax.words_in(self.upstream)
 
     def pitfalls(self) -> Iterator[str]:
-        return pitfalls_in(self.steps)
+        return pitfalls_in(self.steps, self.solution.words)
 
     def data(self) -> Iterator[str]:
         for name in self.solution.fixed:
@@ -87,6 +87,13 @@ class _Route:
                 yield f"Its code takes another item of what `{function}` returns than the one asked for."
 
     def scaling(self) -> Iterator[str]:
+        is_scaled = self._upstream_words & {*vocabulary.SCALERS, "std", "scale", "zscore"}
+        if (
+            self.words & {"Ridge", "Lasso"}
+            and vocabulary.SCALERS.intersection(self.solution.words)
+            and not is_scaled
+        ):
+            yield "Its code penalises predictors that it has not scaled."
         if self.words.isdisjoint(vocabulary.SCALERS) or self.words & vocabulary.PIPELINES:
             return
         for function, call in syntax.calls_in(self.steps):

@@ -1,12 +1,13 @@
 """Code that runs without an error, and yet cannot mean what its writer meant."""
 
 import ast
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from regbook.checks.code import Statement
 
 
-def pitfalls_in(steps: Sequence[Statement]) -> Iterator[str]:
+def pitfalls_in(steps: Sequence[Statement], meant: Collection[str] = ()) -> Iterator[str]:
+    """`meant` holds words of the solution's own code."""
     read = {
         node.id
         for step in steps
@@ -20,6 +21,10 @@ def pitfalls_in(steps: Sequence[Statement]) -> Iterator[str]:
                 yield "Its code uses `^`, which in Python is not a power. Write `**`."
             case ast.Call(ast.Attribute(attr="percentile"), [_, levels]) if _are_shares(levels):
                 yield "Its code gives `percentile` shares, where it expects percentages from 0 to 100."
+            case ast.Call(ast.Attribute(attr="anova_lm") | ast.Name("anova_lm"), [_], []) if (
+                "anova_lm" not in meant
+            ):
+                yield "`anova_lm` of one model adjusts a term only for those before it. Compare two models."
             case ast.FunctionDef(name=function):
                 inside = {one.id for one in ast.walk(node) if isinstance(one, ast.Name)}
                 words = " ".join(str(one.value) for one in ast.walk(node) if isinstance(one, ast.Constant))

@@ -11,7 +11,7 @@ from regbook.execution.pictures.png import encode_png
 from regbook.execution.pictures.ticks import quick_ticks
 
 _BACKEND = f"module://{lettering.__name__}"
-_HIGHEST_DPI = 90
+_HIGHEST_DPI = 80
 _ROOM = 0.4  # Inches around the figure, for labels that stick out.
 _MARGIN = 8  # Pixels that are left around the drawing.
 

@@ -106,6 +106,10 @@ def _of_method(name: str, call: ast.Call) -> Iterator[Mutation]:
         case ast.Call(ast.Attribute(first, "corr"), [second]):
             code = f"__import__('scipy.stats').stats.pearsonr({bracketed(first)}, {bracketed(second)})[1]"
             yield code, "the p-value of a correlation stands in place of the correlation"
+        case ast.Call(ast.Attribute(ast.Attribute(attr="chi2") as law), [value, degrees]):
+            for change in ("+ 1", "- 1"):
+                code = f"{bracketed(law)}.{name}({bracketed(value)}, {bracketed(degrees)} {change})"
+                yield code, "the degrees of freedom are off by 1"
         case ast.Call(_, [matrix]) if name == "inv":
             yield f"1 / {bracketed(matrix)}", "a matrix is inverted entry by entry"
         case ast.Call(ast.Attribute(values, "dropna" | "fillna")):

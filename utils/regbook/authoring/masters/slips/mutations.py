@@ -54,6 +54,8 @@ def _everywhere(source: str, rivals: Rivals) -> Iterator[Mutation]:
     for word, count in Counter(re.findall(r"\.(\w+)", source)).items():
         for other, description in confused_with(word) if count > 1 else ():
             yield re.sub(rf"\.{word}\b", f".{other}", source), description
+    if len(re.findall(r"\bcov\(", source)) > 1:
+        yield re.sub(r"\bnp\.cov\(", "np.corrcoef(", source), "correlations stand in place of covariances"
     if source.count("ddof=1") > 1:
         yield source.replace("ddof=1", "ddof=0"), OTHER_DIVISOR
     if len(re.findall(_SPREAD, source)) > 1:

@@ -124,7 +124,7 @@ def test_a_tiny_p_value_may_come_from_one_minus_the_cdf(verdict_on):
 
 def test_a_table_may_be_turned_unless_the_prompt_gives_its_rows_and_columns(verdict_on):
     assert verdict_on(TABLE.T, TABLE).outcome is Outcome.CORRECT
-    assert "exchanged" in verdict_on(TABLE.T, TABLE, demands=(Demand.DIRECTION,)).message
+    assert "exchanged" in verdict_on(TABLE.T, TABLE, demands=(Demand.LAYOUT,)).message
 
 
 def test_a_converted_interval_may_use_the_normal_quantile(verdict_on):

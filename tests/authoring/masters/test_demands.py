@@ -8,7 +8,7 @@ from regbook.checks.key import Demand
     ("prompt", "demands"),
     [
         ("Draw a horizontal bar chart.", [Demand.DIRECTION]),
-        ("Give it a row for each species, and the columns `mean` and `sd`.", [Demand.DIRECTION]),
+        ("Give it a row for each species, and the columns `mean` and `sd`.", [Demand.LAYOUT]),
         ("Drop the rows with gaps. Add a column.", []),
         ("Draw the line from 25 to 74.", [Demand.SPAN]),
         ("Draw it from their smallest area to their largest.", [Demand.SPAN]),

@@ -29,6 +29,7 @@ class Demand(StrEnum):
     CODING = "coding"
     SEED = "seed"
     DIRECTION = "direction"
+    LAYOUT = "layout"
     SPAN = "span"
     PIPELINE = "pipeline"
     QUANTILE = "quantile"

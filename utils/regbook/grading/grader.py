@@ -70,7 +70,8 @@ class Grader:
                     self._prepared[submission.student.id] = selection, notebooks
 
     def grade(self, submission: Submission) -> Running[None]:
-        selection, notebooks = self._prepared.pop(submission.student.id, None) or self._prepare(submission)
+        read_before = self._prepared.pop(submission.student.id, None)
+        selection, notebooks = read_before or self._prepare(submission)
         student, notes = submission.student, list(selection.notes)
         if not selection.notebooks and self._scorecard(submission).results:
             reasons = " ".join(note.text for note in notes)

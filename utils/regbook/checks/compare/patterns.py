@@ -83,6 +83,10 @@ def number_pattern(given: np.ndarray, expected: np.ndarray) -> str | None:
     return None
 
 
+def any_pattern(given: np.ndarray, expected: np.ndarray) -> str | None:
+    return number_pattern(given, expected) or loose_pattern(given, expected)
+
+
 def loose_pattern(given: np.ndarray, expected: np.ndarray) -> str | None:
     """What many a cause can lead to. It is said only when nothing more exact can be."""
     if not given.size or agree(given, expected):

@@ -129,7 +129,7 @@ def _same_values(answer: Table, expected: Table, tolerance: Tolerance) -> bool:
 
 
 def _is_turned(answer: Table, expected: Table, tolerance: Tolerance) -> bool:
-    is_stated = Demand.DIRECTION in tolerance.demands and min(expected.cells.shape) > 1
+    is_stated = Demand.LAYOUT in tolerance.demands and min(expected.cells.shape) > 1
     return is_stated and labels_say_transposed(answer, expected)
 
 

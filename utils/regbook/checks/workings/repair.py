@@ -33,49 +33,47 @@ _ARITHMETIC = """
     floor idxmax idxmin int inv isf item len log log10 log1p max maximum mean median min minimum pdf
     pearsonr percentile pmf ppf quantile sf sqrt square std sum to_numpy var where
 """
+_IN_PLACE = {"out", "inplace", "overwrite_input", None}  # Keywords. None is `**settings`.
 _PLAIN_STATEMENTS = ast.Assign | ast.Return | ast.FunctionDef | ast.Import | ast.ImportFrom
 
 
 def repair_for(question: Question, namespace: dict[str, Any]) -> str | None:
     """A sentence on where the slip in the first wrong value is."""
-    answers, tolerance = (
-        capture_expressions(question.checks, namespace),
-        replace(tolerance_of(question), rounded=True),
-    )
-    check = next(
-        (one for one in question.checks if not same(answers[one], question.answers[one], tolerance)), ""
-    )
+    deadline = time.perf_counter() + _SECONDS
+    answers = capture_expressions(question.checks, namespace)
+    tolerance = replace(tolerance_of(question), rounded=True)
+    wrong = (one for one in question.checks if not same(answers[one], question.answers[one], tolerance))
+    check = next(wrong, "")
     expected = question.answers.get(check)
     # An edit can hit a number of few digits by chance.
     if not isinstance(expected, Table) or have_digits(expected.cells["number"], 2):
         return None
     lists = question.workings[check].number_lists if check in question.workings else []
     stated = [number for numbers in lists for number in numbers]
-    for cell in reversed(namespace.get("_ih", ())):
-        if any(statement.binds.intersection(notebook_names(check)[:1]) for statement in statements_in(cell)):
-            with contextlib.suppress(RecursionError):
-                return _search(check, expected.cells["number"].ravel(), cell, namespace, stated)
-    return None
-
-
-def _search(
-    check: str, expected: np.ndarray, cell: str, namespace: dict[str, Any], stated: Sequence[float]
-) -> str | None:
-    # Copies, as their nodes are edited in place.
-    route = [
-        replace(one, node=copy.deepcopy(one.node))
-        for one in leading_to(notebook_names(check), statements_in(cell))
-    ]
-    chains = [chain for start in reversed(range(len(route))) if _is_harmless(chain := _chain(route[start:]))]
-    deadline = time.perf_counter() + _SECONDS
-    with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
-        for chain, line, words in _edited(chains, namespace, stated):
+    numbers = expected.cells["number"].ravel()
+    with (
+        warnings.catch_warnings(action="ignore"),
+        np.errstate(all="ignore"),
+        contextlib.suppress(RecursionError),
+    ):
+        for chain, line, words in _edited(_harmless_chains(check, namespace), namespace, stated):
             if time.perf_counter() > deadline:
                 break
             with contextlib.suppress(Exception):  # Most edits make no sense.
-                if agree(_numbers(check, chain, namespace), expected, 1e-6):
+                if agree(_numbers(check, chain, namespace), numbers, 1e-6):
                     return f"One small change in `{line}` puts it right. Look at {words}."
     return None
+
+
+def _harmless_chains(check: str, namespace: dict[str, Any]) -> list[list[Statement]]:
+    """Of the cell in which the student answered, from its last statement up."""
+    names = notebook_names(check)
+    cells = map(statements_in, reversed(namespace.get("_ih", ())))
+    answering = next((cell for cell in cells if any(one.binds.intersection(names[:1]) for one in cell)), ())
+    # Copies, as their nodes are edited in place.
+    route = [replace(one, node=copy.deepcopy(one.node)) for one in leading_to(names, answering)]
+    chains = (_chain(route[start:]) for start in reversed(range(len(route))))
+    return [chain for chain in chains if all(_is_harmless(statement, namespace) for statement in chain)]
 
 
 def _chain(statements: Sequence[Statement]) -> list[Statement]:
@@ -88,24 +86,24 @@ def _chain(statements: Sequence[Statement]) -> list[Statement]:
     return chain
 
 
-def _is_harmless(chain: Sequence[Statement]) -> bool:
-    def is_plain(node: ast.AST) -> bool:
-        if isinstance(node, ast.Call):
-            name = getattr(node.func, "attr", getattr(node.func, "id", ""))
-            return name in _ARITHMETIC.split() and all(
-                keyword.arg not in ("out", None) for keyword in node.keywords
-            )
-        if isinstance(node, ast.BinOp) and isinstance(
-            node.op, ast.Pow
-        ):  # An edited exponent must stay small.
-            return isinstance(node.right, ast.Constant)
-        if isinstance(node, ast.stmt):
-            return isinstance(node, _PLAIN_STATEMENTS)
-        is_in_place = isinstance(node, ast.Subscript | ast.Attribute) and isinstance(node.ctx, ast.Store)
-        return not (is_in_place or isinstance(node, ast.comprehension))
+def _is_harmless(statement: Statement, namespace: dict[str, Any]) -> bool:
+    # A long column that an edit combines with a flat vector gives a square of gigabytes.
+    arrays = [value for value in map(namespace.get, statement.reads) if isinstance(value, np.ndarray)]
+    has_long_column = any(array.ndim > 1 and array.size == max(array.shape) > 1000 for array in arrays)
+    starts_from_itself = bool(statement.binds & statement.reads)
+    return not (has_long_column or starts_from_itself) and all(map(_is_arithmetic, ast.walk(statement.node)))
 
-    # What binds a name that it reads would start from its own result.
-    return all(not one.binds & one.reads and all(map(is_plain, ast.walk(one.node))) for one in chain)
+
+def _is_arithmetic(node: ast.AST) -> bool:
+    match node:
+        case ast.Call(function, _, keywords):
+            name = getattr(function, "attr", getattr(function, "id", ""))
+            return name in _ARITHMETIC.split() and not {keyword.arg for keyword in keywords} & _IN_PLACE
+        case ast.BinOp(_, ast.Pow(), exponent):  # An edited one must stay small.
+            return isinstance(exponent, ast.Constant)
+        case ast.Subscript(ctx=ast.Store()) | ast.Attribute(ctx=ast.Store()) | ast.comprehension():
+            return False
+    return isinstance(node, _PLAIN_STATEMENTS) or not isinstance(node, ast.stmt)
 
 
 def _edited(

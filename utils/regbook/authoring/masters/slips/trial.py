@@ -62,7 +62,7 @@ class Trial:
         right = self.right[check]
         # Many a slip leaves a column of zeros, so that tells nothing of which it was.
         is_alike = value.size == right.size and np.count_nonzero(value) >= np.count_nonzero(right)
-        return is_alike and not np.allclose(signature(value), signature(right), 1e-5, 0)
+        return bool(is_alike) and not np.allclose(signature(value), signature(right), 1e-5, 0)
 
     def _row_counts(self) -> Iterator[tuple[Values, str]]:
         """Many a slip makes a condition true of every row, and the count cannot tell which it was."""

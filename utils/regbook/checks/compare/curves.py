@@ -1,0 +1,75 @@
+"""Compare lines. Their vertices are in units of the room that a line has, so that 1 is near enough."""
+
+import numpy as np
+
+from regbook.checks.compare.patterns import agree, any_pattern
+
+_SAMPLES = 40
+
+
+def follows(given: np.ndarray, wanted: np.ndarray) -> bool:
+    """Whether `given` stays near `wanted`, and runs along at least half of it."""
+    travelled = np.concatenate([[0], np.cumsum(np.hypot(*np.diff(wanted, axis=0).T))])
+    stops = np.linspace(0, travelled[-1], _SAMPLES)
+    x, y = (np.interp(stops, travelled, coordinate) for coordinate in wanted.T)
+    shared = (x >= given[:, 0].min() - 1) & (x <= given[:, 0].max() + 1)
+    if shared.mean() < 0.5:
+        return False
+    # A little over 1, for a point just past the end of the given curve.
+    if _distances(np.column_stack([x, y])[shared], given).max() > 1.2:
+        return False
+    # A line that zigzags through a cloud of points passes near any line in it.
+    alongside = given[(given[:, 0] >= x.min()) & (given[:, 0] <= x.max())]
+    corners = alongside[:: len(alongside) // _SAMPLES + 1]
+    return not len(corners) or bool(np.median(_distances(corners, wanted)) <= 2)
+
+
+def has_other_ends(drawn: list[np.ndarray], wanted: np.ndarray) -> bool:
+    spans = [curve[:, 0] for curve in drawn if follows(curve, wanted)]
+    errors = [max(abs(x.min() - wanted[:, 0].min()), abs(x.max() - wanted[:, 0].max())) for x in spans]
+    return min(errors, default=0) > 1
+
+
+def how_it_is_drawn(given: np.ndarray, wanted: np.ndarray, room: np.ndarray) -> str | None:
+    """Of a line with the right values. `room` turns the vertices back into those of the data."""
+    if follows(given[:, ::-1] * room[::-1] / room, wanted):
+        return "has its axes exchanged"
+    if follows(given[np.argsort(given[:, 0])], wanted):
+        return "joins the right values in the wrong order. Sort them along the horizontal axis"
+    by_position = np.column_stack([np.arange(len(wanted)) / room[0], wanted[:, 1]])
+    if agree(given, by_position) and not agree(wanted, by_position):
+        return "plots its values against their positions 0, 1, 2 and so on. Give the horizontal values too"
+    return None
+
+
+def how_it_runs(given: np.ndarray, wanted: np.ndarray, room: np.ndarray) -> str | None:
+    """Of a line with other values."""
+    given, wanted = (curve[np.argsort(curve[:, 0])] for curve in (given, wanted))
+    shared = wanted[(wanted[:, 0] >= given[0, 0] - 1) & (wanted[:, 0] <= given[-1, 0] + 1)]
+    if len(shared) < 2 or np.ptp(shared[:, 0]) < np.ptp(wanted[:, 0]) / 2:
+        return "has a line over another range of the horizontal axis than the one asked for"
+    ours, theirs = np.interp(shared[:, 0], *given.T), shared[:, 1]
+    if np.ptp(ours - theirs) < 0.1 and abs(np.mean(ours - theirs)) > 1:
+        side = "high" if ours[0] > theirs[0] else "low"
+        return (
+            f"has a line of the right shape that lies too {side}. Check the constant, and what is held fixed"
+        )
+    if _is_straight(given):
+        if not _is_straight(wanted):
+            return "has a straight line, where a curve is asked for"
+        return "has a line with another slope than the one asked for. Check which values it is drawn through"
+    pattern = any_pattern(ours * room[1], theirs * room[1])
+    return pattern and f"has a line at other heights: what is plotted {pattern}"
+
+
+def _is_straight(curve: np.ndarray) -> bool:
+    return bool(np.abs(np.interp(curve[:, 0], *curve[[0, -1]].T) - curve[:, 1]).max() < 0.01)
+
+
+def _distances(points: np.ndarray, curve: np.ndarray) -> np.ndarray:
+    starts, steps = curve[:-1], np.diff(curve, axis=0)
+    lengths, distances = np.maximum((steps**2).sum(axis=1), 1e-12), []
+    for point in points:
+        along = np.clip(np.einsum("ij,ij->i", point - starts, steps) / lengths, 0, 1)
+        distances.append(np.hypot(*(starts + along[:, None] * steps - point).T).min())
+    return np.array(distances)

@@ -79,6 +79,7 @@ def test_a_relation_must_hold_for_every_call_of_a_function():
     solution = {"f(1)": 2.34567, "f(2)": 3.45678}
     assert "power of ten" in verdict_on_all({"f(1)": 0.234567, "f(2)": 0.345678}, solution).message
     assert not verdict_on_all({"f(1)": 0.234567, "f(2)": 1.7}, solution).explained
+    assert not verdict_on_all({"f(1)": 0.234567}, {"f(1)": 2.34567}).explained
     rates = {"f(1)": {"hits": 2 / 3, "misses": 0.8}, "f(2)": {"hits": 0.125, "misses": 0.375}}
     assert not verdict_on_all(rates | {"f(1)": {"hits": 1 / 3, "misses": 0.8}}, rates).explained
 

@@ -31,6 +31,9 @@ def test_only_a_real_departure_is_named(code, words):
     [
         ("x = r2_score(y, p)", "x = mean_squared_error(y, p)", "`mean_squared_error`"),
         ("x = r2_score(y, p)", "e = mean_squared_error(y, p)\nx = 1 - e / y.std()", None),
+        ("x = mean_squared_error(y, p)", "x = m.score(a, y)", "by default"),
+        ("x = cross_val_score(m, scoring='a')", "x = cross_val_score(m)", "by default"),
+        ("x = cross_val_score(m, scoring='a')", "x = cross_val_score(m, scoring=own)", None),
         ("x = m.rsquared_adj", "x = m.rsquared", "`rsquared`"),
         ("x = m.rsquared_adj", "x = 1 - (1 - m.rsquared) * 9 / 8", None),
         ("x = m.pvalues", "x = norm.sf(m.tvalues)", None),
@@ -55,6 +58,7 @@ def test_what_could_be_a_step_on_a_right_route_is_not_blamed(solution, code, wor
         ("for g in 'ab':\n    part = men[men.g == g]\n    x = men.mean()", "selects `part`"),
         ("a = b = men.copy()\na['d'] = 1\nb['d'] = 0\nx = f(a) - f(b)", "one and the same table"),
         ("a = men.copy()\nb = a.copy()\na['d'] = 1\nb['d'] = 0\nx = f(a) - f(b)", None),
+        ("x = roc_auc_score(men.y, men.p > 0.5)", "needs probabilities"),
         ("x = anova_lm(fit(men))", "Compare two models"),
         ("x = anova_lm(fit(men), fit(men))", None),
         ("x = fit(men, [2, 10, 20])", "lists 20"),

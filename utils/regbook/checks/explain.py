@@ -10,7 +10,7 @@ from regbook.checks.answers import Answer, Missing, Table, Unreadable
 from regbook.checks.capture import capture, notebook_names
 from regbook.checks.compare import reason, same, symptom
 from regbook.checks.compare.labels import without_article
-from regbook.checks.compare.patterns import interval_pattern
+from regbook.checks.compare.patterns import interval_pattern, number_pattern
 from regbook.checks.compare.quantities import other_quantity, position_for_label
 from regbook.checks.compare.tables import loose_table_reason
 from regbook.checks.compare.tolerance import tolerance_of
@@ -112,12 +112,14 @@ def _likeliest_slips(question: Question, name: str, answers: Answers) -> list[Sl
 
 
 def _may_be_chance(question: Question, name: str, answers: Answers) -> bool:
-    """A function is tried on a few small numbers. A relation is real only if each of its calls shows it."""
+    """A function is tried on a few small numbers. A relation is real only if several calls all show it."""
     given, wanted = _numbers_in([answers[name]]), _numbers_in([question.answers[name]])
     function, bracket, _ = name.partition("(")
     if not (bracket and given.size == wanted.size > 0 and np.isfinite(given).all()):
         return False
     calls = [check for check in question.checks if check.startswith(function + bracket)]
+    if len(calls) == given.size == 1:
+        return bool(number_pattern(given, wanted))
     return len({reason(answers[call], question.answers[call], tolerance_of(question)) for call in calls}) > 1
 
 

@@ -31,7 +31,7 @@ def table_doubt(answer: Table, expected: Table, tolerance: Tolerance) -> str | N
     cells = next(arrangements(answer, expected, by_value=False), None)
     is_numeric = cells is not None and cells.size and np.all(cells["word"] == expected.cells["word"])
     if cells is not None and is_numeric and is_rounded_too_far(cells["number"], expected.cells["number"]):
-        return f"is rounded too far to be judged. {ROUNDING_RULE}"
+        return f"is near, but has too few digits to be judged. {ROUNDING_RULE}"
     return None
 
 

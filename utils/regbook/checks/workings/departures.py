@@ -76,6 +76,10 @@ class _Route:
             and not wanted_words & vocabulary.AGAINST_THE_CONSTANT
         ):
             yield f"Its code uses `{min(overall)}`, which compares a model with one that has only a constant."
+        wants_error = wanted_words & {"scoring", "mean_squared_error", "root_mean_squared_error"}
+        scorers = {name for name, _ in syntax.calls_in(self.steps)} & {"score", "cross_val_score"}
+        if wants_error and scorers and "scoring" not in self.words:
+            yield f"Its code takes what `{min(scorers)}` gives by default, which is R² or the accuracy."
         final = self.words - syntax.worked_on_in(self.steps)
         for groups, words in ((vocabulary.CONFUSED, self.words), (vocabulary.RELATED, final)):
             for group in groups:

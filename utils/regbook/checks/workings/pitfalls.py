@@ -25,6 +25,10 @@ def pitfalls_in(steps: Sequence[Statement], meant: Collection[str] = ()) -> Iter
                 "anova_lm" not in meant
             ):
                 yield "`anova_lm` of one model adjusts a term only for those before it. Compare two models."
+            case ast.Call(
+                ast.Attribute(attr="roc_auc_score") | ast.Name("roc_auc_score"), [_, ast.Compare()]
+            ):
+                yield "Its code gives `roc_auc_score` classes, where it needs probabilities."
             case ast.FunctionDef(name=function):
                 inside = {one.id for one in ast.walk(node) if isinstance(one, ast.Name)}
                 words = " ".join(str(one.value) for one in ast.walk(node) if isinstance(one, ast.Constant))

@@ -8,6 +8,7 @@ from regbook.checks.workings import syntax, vocabulary
 
 _TELLING_UPSTREAM = {
     *vocabulary.PIPELINES,
+    "scoring",
     *vocabulary.AGAINST_THE_CONSTANT,
     *vocabulary.COMPARE_MODELS,
 }

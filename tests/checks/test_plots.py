@@ -99,6 +99,13 @@ def test_bars_are_held_to_their_places_and_to_a_stated_direction(verdict_on):
     )
 
 
+def test_an_axis_is_logarithmic_where_the_prompt_says_so(verdict_on):
+    solution, linear = axes_with(points, lambda axes: axes.set_xscale("log")), axes_with(points)
+    assert verdict_on(linear, solution).outcome is Outcome.CORRECT
+    assert "horizontal axis is not" in verdict_on(linear, solution, demands=(Demand.SCALE,)).message
+    assert verdict_on(solution, solution, demands=(Demand.SCALE,)).outcome is Outcome.CORRECT
+
+
 def test_a_wrong_line_is_not_taken_for_the_mistake_of_drawing_none(verdict_on):
     solution, mistakes = axes_with(points, line), {"no-line": axes_with(points)}
     assert verdict_on(axes_with(points), solution, mistakes).message == "no-line"

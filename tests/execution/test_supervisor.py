@@ -34,6 +34,11 @@ def assert_untroubled(future):
     assert [result.succeeded for result in future.result().values()] == [True, True]
 
 
+def test_a_step_may_have_a_time_limit_of_its_own():
+    results = run_job(Job([Step("while True: pass", seconds=0.3), FINISHED]))
+    assert (results[0].stopped, results[1].succeeded) == ("ran for more than 0.3 seconds", True)
+
+
 def test_a_pause_costs_no_time():
     work = "begun = time.process_time()\nwhile time.process_time() < begun + 0.3: pass"
     with running(work, limits=Limits(cell_seconds=1)) as (future, process):

@@ -16,6 +16,7 @@ from regbook.checks.key import Demand
         ("Go from `model` to a line.", []),
         ("Find the 95% $t$ interval.", [Demand.QUANTILE]),
         ("Find the interval that it gives.", []),
+        ("Put alpha on a logarithmic horizontal axis.", [Demand.SCALE]),
         ("Build a pipeline.", [Demand.PIPELINE]),
     ],
 )

@@ -31,6 +31,7 @@ class Demand(StrEnum):
     DIRECTION = "direction"
     LAYOUT = "layout"
     SPAN = "span"
+    SCALE = "scale"
     PIPELINE = "pipeline"
     QUANTILE = "quantile"
 

@@ -34,7 +34,7 @@ def read_question(cell: NotebookNode, title: str) -> Question:
     ):
         raise ValueError(
             "give this answer a `question` id of up to 56 lower-case letters, digits and hyphens, such as "
-            "`lr-test`. It may not end in `-answer`."
+            "`lr-test`. It may not end in `-answer`, and a word such as `no` or `null` needs quotes."
         )
     points = _number(settings, "points", 1)
     if written:

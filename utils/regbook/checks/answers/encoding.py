@@ -176,6 +176,7 @@ _FORMAT: dict[str, tuple[Any, dict[str, Reader]]] = {
             "axis_labels": _texts,
             "colour_centre": _optional(_number),
             "horizontal_bars": _flag,
+            "log_axes": _texts,
         },
     ),
     "Form": (Form, {"holds": Kind, "length": _optional(_count)}),

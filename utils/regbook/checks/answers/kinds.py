@@ -99,6 +99,7 @@ class Plot:
     axis_labels: tuple[str, ...] = ()
     colour_centre: float | None = None
     horizontal_bars: bool = False
+    log_axes: tuple[str, ...] = ()  # Which of "horizontal" and "vertical" are logarithmic in some panel.
 
     def __post_init__(self) -> None:
         if self.bar_labels and len(self.bar_labels) != len(self.bars):

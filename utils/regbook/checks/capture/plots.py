@@ -50,6 +50,7 @@ def capture_plot(value: Any) -> Plot | Missing | Unreadable | None:
         bar_labels=tuple(label for axes in panels for label in _bar_labels(axes)),
         axis_labels=(panels[0].get_xlabel(), panels[0].get_ylabel()),
         colour_centre=_colour_centre(panels),
+        log_axes=_log_axes(panels),
         horizontal_bars=any(_is_horizontal(container) for axes in panels for container in axes.containers),
     )
 
@@ -122,6 +123,14 @@ def _bar_labels(axes: "Axes") -> Iterator[str]:
                     yield normal_label(labels[np.abs(ticks - place).argmin()])
                 else:
                     yield normal_label(place) if place % 1 == 0 and place >= 0 else ""
+
+
+def _log_axes(panels: list["Axes"]) -> tuple[str, ...]:
+    scales = {
+        "horizontal": {axes.get_xscale() for axes in panels},
+        "vertical": {axes.get_yscale() for axes in panels},
+    }
+    return tuple(axis for axis, used in scales.items() if used & {"log", "symlog"})
 
 
 def _is_horizontal(container: Any) -> bool:

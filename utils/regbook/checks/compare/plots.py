@@ -33,6 +33,7 @@ class _Fault(Enum):
     CENTRE = auto()
     LINE = auto()
     SPAN = auto()
+    SCALE = auto()
 
 
 def same_plot(answer: Plot, expected: Plot, tolerance: Tolerance) -> bool:
@@ -66,6 +67,9 @@ def plot_reason(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | Non
             return "colours nothing by value"
         case _Fault.COLOURS:
             return _colours_reason(answer.colours[0], expected.colours[0])
+        case _Fault.SCALE:
+            axis = min(set(expected.log_axes) - set(answer.log_axes))
+            return f"has the right values, but its {axis} axis is not logarithmic"
         case _Fault.SPAN:
             return "has the right line, but it does not start and end where the question says"
         case _Fault.CENTRE:
@@ -105,6 +109,8 @@ def _first_fault(answer: Plot, expected: Plot, tolerance: Tolerance) -> _Fault |
         # A reference line has no ends, so it has no wrong ones.
         if Demand.SPAN in tolerance.demands and has_other_ends(_in_units(answer.curves, room), wanted / room):
             return _Fault.SPAN
+    if Demand.SCALE in tolerance.demands and not set(expected.log_axes) <= set(answer.log_axes):
+        return _Fault.SCALE
     return None
 
 

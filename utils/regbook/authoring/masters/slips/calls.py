@@ -127,6 +127,8 @@ def _of_settings(name: str, call: ast.Call) -> Iterator[Mutation]:
 
     for given in call.keywords:
         description = f"`{name}` is called with another `{given.arg}` than is needed"
+        if given.arg in ("inclusive", "include_lowest"):
+            description = "rows at the end of a range are kept that should be left out, or the reverse"
         if given.arg == "cov_type":
             yield bracketed(ast.Call(call.func, call.args, [])), "the standard errors are the default ones"
         yield with_setting(given.arg), description

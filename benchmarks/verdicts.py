@@ -51,9 +51,10 @@ def _replay_assignment(assignment: Assignment, cases: list[Case]) -> Iterator[Ca
             continue
         for case in cases if item.role is Role.ANSWER else []:
             if case["question"] == item.question:
-                with _undone_afterwards(namespace, case["code"]):
+                question = assignment.key.questions[case["question"]]
+                # A check that calls the answer's function may hand it a model, which it can fit anew.
+                with _undone_afterwards(namespace, "\n".join([case["code"], *question.judged])):
                     error = _run(case["code"], namespace)
-                    question = assignment.key.questions[case["question"]]
                     verdict = NotebookWork(assignment.key).check(question, namespace)
                 found = {name: getattr(verdict, name) for name in ("outcome", "message", "explained")}
                 yield {**case, **found, "error": error}

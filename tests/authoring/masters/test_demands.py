@@ -12,6 +12,7 @@ from regbook.checks.key import Demand
         ("Drop the rows with gaps. Add a column.", []),
         ("Draw the line from 25 to 74.", [Demand.SPAN]),
         ("Draw it from their smallest area to their largest.", [Demand.SPAN]),
+        ("Draw it from the smallest `educ` to the largest.", [Demand.SPAN]),
         ("Draw it at 1, 2, …, 50 years.", [Demand.SPAN]),
         ("Go from `model` to a line.", []),
         ("Find the 95% $t$ interval.", [Demand.QUANTILE]),

@@ -14,7 +14,7 @@ _STATED_BY = {
     Demand.SEED: r"\brandom_state\b",
     Demand.DIRECTION: r"\b(horizontal|vertical) bar",
     Demand.LAYOUT: rf"{_ROWS}[^.]*{_COLUMNS}|{_COLUMNS}[^.]*{_ROWS}",
-    Demand.SPAN: r"\bfrom ([-−]?\d[\d,.]*|\w+ (smallest|lowest)( \w+)?) to |\d, (…|\.\.\.),? \d",
+    Demand.SPAN: r"\bfrom ([-−]?\d[\d,.]*|\w+ (smallest|lowest)( \S+)?) to |\d, (…|\.\.\.),? \d",
     Demand.SCALE: r"\blog(arithmic)?[ -](\w+ )?(scale|axis|axes)|\b(axis|axes) (is |are )?logarithmic",
     Demand.QUANTILE: r"\bt\$?[ -](interval|distribution|quantile)",
     Demand.PIPELINE: r"\bpipeline\b",

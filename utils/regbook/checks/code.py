@@ -63,6 +63,22 @@ def leading_to(
     return found[::-1]
 
 
+def following_from(statements: Sequence[Statement]) -> list[Statement]:
+    """The first statement, and those below it that it has an effect on."""
+    chain: list[Statement] = []
+    changed: set[str] = set()
+    for statement in statements:
+        if not chain or statement.reads & changed:
+            chain.append(statement)
+            changed |= statement.binds | statement.sets_items_of | statement.calls_methods_of
+    return chain
+
+
+def function_of(call: ast.Call) -> str:
+    """`mean` for `mean(x)`, `np.mean(x)` and `x.mean()` alike."""
+    return getattr(call.func, "attr", getattr(call.func, "id", ""))
+
+
 def _statement(statement: ast.stmt) -> Statement:
     nodes = list(ast.walk(statement))
     reads, stored = _names(nodes, ast.Load), _names(nodes, ast.Store)

@@ -1,11 +1,16 @@
 """Recognise a wrong value as what one small slip makes of the solution. This never decides a verdict."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
 from regbook.checks.key import Slip
+
+
+def numbers_of(value: Any) -> np.ndarray:
+    return np.array(list(value.values()) if isinstance(value, Mapping) else value, dtype=float)
 
 
 def signature(numbers: np.ndarray) -> list[float]:

@@ -19,9 +19,8 @@ def main() -> None:
     # By default the collector walks the libraries' objects again and again, and thrice more at the exit.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
-    sys.setswitchinterval(
-        0.0003
-    )  # A thread that leads a notebook through its cells must not keep it waiting.
+    # A thread that leads a notebook through its cells must not keep it waiting.
+    sys.setswitchinterval(0.0003)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # A student's name may not exist in its encoding.

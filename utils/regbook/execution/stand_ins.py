@@ -21,6 +21,7 @@ from unittest.mock import MagicMock
 import matplotlib
 
 import regbook
+from regbook.checks.capture.models import is_ill_conditioned
 from regbook.execution.job import RemarkKind
 
 if TYPE_CHECKING:
@@ -95,8 +96,7 @@ def _watch_for_dropped_columns(shell: "CellShell") -> None:
     @functools.wraps(fit)
     def watched_fit(self: Any, *args: Any, **kwargs: Any) -> Any:
         fitted = fit(self, *args, **kwargs)
-        singular = getattr(self, "singular_", None)
-        if singular is not None and self.rank_ < (singular > 1e-13 * singular[0]).sum():
+        if is_ill_conditioned(self):
             shell.remark(RemarkKind.VERSION, "fits a regression from which this scikit-learn drops a column")
         return fitted
 

@@ -113,8 +113,7 @@ def _factor(given: np.ndarray, expected: np.ndarray) -> str | None:
     if have_digits(given, 6) or _is_fraction(float(expected.flat[0])):
         return None
     precision = 1e-10 if given.size <= 200 else 1e-7  # Of the numbers in a key.
-    factor = np.sum(given * expected) / np.sum(expected * expected)
-    is_shared = factor > 0 and agree(given, factor * expected)
+    factor, is_shared = _best_factor(given, expected)
     # In a table of groups, each value may be of a group with its own number of rows.
     factors = [factor] if is_shared else list((given / expected).flat) if given.size <= 200 else [0]
     if min(factors) <= 0:
@@ -127,6 +126,12 @@ def _factor(given: np.ndarray, expected: np.ndarray) -> str | None:
             size = "large" if factor > 1 else "small"
             return f"is too {size} by a factor such as n or √n. Check what you multiply and divide by"
     return None
+
+
+def _best_factor(given: np.ndarray, expected: np.ndarray) -> tuple[float, bool]:
+    """And whether it is positive and holds for every value."""
+    factor = np.sum(given * expected) / np.sum(expected * expected)
+    return factor, factor > 0 and agree(given, factor * expected)
 
 
 def _is_ratio_of_divisors(ratio: float, precision: float) -> bool:
@@ -182,8 +187,8 @@ def _counts(given: np.ndarray, expected: np.ndarray) -> str | None:
 
 
 def _line(given: np.ndarray, expected: np.ndarray) -> str | None:
-    factor = np.sum(given * expected) / np.sum(expected * expected)
-    if given.size > 2 and factor > 0 and agree(given, factor * expected):
+    factor, is_shared = _best_factor(given, expected)
+    if given.size > 2 and is_shared:
         size = "large" if factor > 1 else "small"
         return f"is too {size} by the same factor everywhere. Check what you multiply or divide by"
     shift, scatter = abs(np.mean(given - expected)), np.ptp(given - expected)

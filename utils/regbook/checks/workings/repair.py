@@ -19,11 +19,12 @@ import pandas as pd
 
 from regbook.checks.answers import Table
 from regbook.checks.capture import capture_expressions, evaluate, notebook_names
-from regbook.checks.code import Statement, leading_to, statements_in
+from regbook.checks.code import Statement, following_from, function_of, leading_to, statements_in
 from regbook.checks.compare import same
 from regbook.checks.compare.patterns import agree
 from regbook.checks.compare.tolerance import have_digits, tolerance_of
 from regbook.checks.key import Question
+from regbook.checks.slips import numbers_of
 from regbook.checks.workings.edits import additions_to, edits_of
 
 _SECONDS = 0.03
@@ -72,18 +73,8 @@ def _harmless_chains(check: str, namespace: dict[str, Any]) -> list[list[Stateme
     answering = next((cell for cell in cells if any(one.binds.intersection(names[:1]) for one in cell)), ())
     # Copies, as their nodes are edited in place.
     route = [replace(one, node=copy.deepcopy(one.node)) for one in leading_to(names, answering)]
-    chains = (_chain(route[start:]) for start in reversed(range(len(route))))
+    chains = (following_from(route[start:]) for start in reversed(range(len(route))))
     return [chain for chain in chains if all(_is_harmless(statement, namespace) for statement in chain)]
-
-
-def _chain(statements: Sequence[Statement]) -> list[Statement]:
-    """The first statement, and those that it has an effect on."""
-    chain, changed = [statements[0]], set(statements[0].binds)
-    for statement in statements[1:]:
-        if statement.reads & changed:
-            chain.append(statement)
-            changed |= statement.binds
-    return chain
 
 
 def _is_harmless(statement: Statement, namespace: dict[str, Any]) -> bool:
@@ -96,8 +87,8 @@ def _is_harmless(statement: Statement, namespace: dict[str, Any]) -> bool:
 
 def _is_arithmetic(node: ast.AST) -> bool:
     match node:
-        case ast.Call(function, _, keywords):
-            name = getattr(function, "attr", getattr(function, "id", ""))
+        case ast.Call(keywords=keywords):
+            name = function_of(node)
             return name in _ARITHMETIC.split() and not {keyword.arg for keyword in keywords} & _IN_PLACE
         case ast.BinOp(_, ast.Pow(), exponent):  # An edited one must stay small.
             return isinstance(exponent, ast.Constant)
@@ -146,8 +137,7 @@ def _interchangeable(statement: Statement, namespace: dict[str, Any]) -> list[st
 def _numbers(check: str, chain: Sequence[Statement], namespace: dict[str, Any]) -> np.ndarray:
     module = ast.fix_missing_locations(ast.Module([statement.node for statement in chain], []))
     exec(compile(module, "<repair>", "exec"), scope := {**namespace, "_numpy": np})
-    value = evaluate(check, scope)
-    return np.array(list(value.values()) if isinstance(value, dict) else value, dtype=float).ravel()
+    return numbers_of(evaluate(check, scope)).ravel()
 
 
 def _quote(line: ast.stmt) -> str:

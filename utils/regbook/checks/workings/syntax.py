@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 import pandas as pd
 
-from regbook.checks.code import Statement, leading_to
+from regbook.checks.code import Statement, function_of, leading_to
 
 _OF_ANY_TABLE = set(dir(pd.DataFrame))
 
@@ -30,7 +30,7 @@ def worked_on_in(statements: Sequence[Statement]) -> set[str]:
         node
         for node in _nodes(statements)
         if (isinstance(node, ast.BinOp) and not isinstance(node.op, ast.Pow))
-        or (isinstance(node, ast.Call) and _function_of(node) in ("sf", "cdf"))
+        or (isinstance(node, ast.Call) and function_of(node) in ("sf", "cdf"))
     ]
     inside = [node for operation in operations for node in ast.walk(operation)]
     names = {node.id for node in inside if isinstance(node, ast.Name)}
@@ -96,7 +96,7 @@ def assigned_columns_in(statements: Sequence[Statement]) -> set[str]:
 
 
 def calls_in(statements: Sequence[Statement]) -> Iterator[tuple[str, ast.Call]]:
-    return ((_function_of(node), node) for node in _nodes(statements) if isinstance(node, ast.Call))
+    return ((function_of(node), node) for node in _nodes(statements) if isinstance(node, ast.Call))
 
 
 def items_in(statements: Sequence[Statement], names: Collection[str]) -> dict[str, int]:
@@ -110,7 +110,7 @@ def items_in(statements: Sequence[Statement], names: Collection[str]) -> dict[st
                 positions = [item for item, target in enumerate(targets) if ast.unparse(target) in names]
             case _:
                 continue
-        items |= {_function_of(call): position for position in positions}
+        items |= {function_of(call): position for position in positions}
     return items
 
 
@@ -148,7 +148,3 @@ def _attributes(statements: Sequence[Statement], table: str) -> set[str]:
         for node in _nodes(statements)
         if isinstance(node, ast.Attribute) and getattr(node.value, "id", None) == table
     }
-
-
-def _function_of(call: ast.Call) -> str:
-    return getattr(call.func, "attr", getattr(call.func, "id", ""))

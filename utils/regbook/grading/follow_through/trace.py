@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from regbook.checks.code import Statement, free_names, leading_to, statements_in
+from regbook.checks.workings.syntax import calls_in
 from regbook.grading.repair.rows import Repaired
 from regbook.grading.schemes.model import Slot
 from regbook.grading.scoring.plan import Plan, answer_names
@@ -53,10 +54,7 @@ class Trace:
     def uses_no_data(self, slot: Slot) -> bool:
         """Whether the answer is made of nothing but what stands in the code that leads to it."""
         statements = self.leading_to(slot)
-        called = (
-            node.func for one in statements for node in ast.walk(one.node) if isinstance(node, ast.Call)
-        )
-        names = (getattr(function, "attr", getattr(function, "id", "")) for function in called)
+        names = (name for name, _ in calls_in(statements))
         return statements == self.own(statements) and all(name in _CONTAINERS for name in names)
 
     def steps_that_compute(self, slot: Slot) -> set[int]:

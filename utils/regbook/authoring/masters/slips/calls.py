@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator, Sequence
 
 from regbook.authoring.masters.slips.wording import OTHER_DIVISOR, SIGNS, STEPS, Mutation, bracketed
+from regbook.checks.code import function_of
 
 _NUMPY = "__import__('numpy')"
 _TOTALS = {"mean": "averaging", "sum": "summing", "median": "taking the median"}
@@ -57,8 +58,7 @@ def slips_in_call(call: ast.Call) -> Iterator[Mutation]:
 
 def _name_and_operand(call: ast.Call) -> tuple[str, ast.expr | None]:
     """The same for `np.mean(x)` and `x.mean()`."""
-    name = getattr(call.func, "attr", getattr(call.func, "id", ""))
-    return name, call.args[0] if call.args else getattr(call.func, "value", None)
+    return function_of(call), call.args[0] if call.args else getattr(call.func, "value", None)
 
 
 def _of_order(name: str, operand: ast.expr) -> Iterator[Mutation]:

@@ -4,7 +4,7 @@ import ast
 import contextlib
 import copy
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,9 +14,9 @@ from regbook.authoring.masters.slips.budget import calls_made_by
 from regbook.authoring.masters.slips.mutations import mutations_of
 from regbook.authoring.masters.slips.rivals import NO_RIVALS, Rivals
 from regbook.checks.capture import evaluate, notebook_names
-from regbook.checks.code import Statement, leading_to, statements_in
+from regbook.checks.code import Statement, following_from, leading_to, statements_in
 from regbook.checks.compare.tolerance import are_whole
-from regbook.checks.slips import signature
+from regbook.checks.slips import numbers_of, signature
 from regbook.checks.workings import syntax
 
 Namespace = dict[str, Any]
@@ -91,7 +91,7 @@ class Trial:
 
     def _candidates(self) -> Iterator[_Candidate]:
         for position in reversed(range(len(self.route))):
-            chain = self._chain_from(position)
+            chain = following_from(self.route[position:])
             if (cost := self._cost(chain)) == np.inf:
                 continue
             rest, seen = _sources(chain[1:]), set()
@@ -103,16 +103,6 @@ class Trial:
         if self.route and (cost := self._cost(self.route)) < np.inf:
             for sources, description in self.rivals.throughout(_sources(self.route)):
                 yield _Candidate(self.route, sources, description, cost, _RARITY_OF_A_MIX_UP / 2)
-
-    def _chain_from(self, position: int) -> list[Statement]:
-        """A statement, and those below it that it has an effect on."""
-        chain: list[Statement] = []
-        changed: set[str] = set()
-        for statement in self.route[position:]:
-            if not chain or statement.reads & changed:
-                chain.append(statement)
-                changed |= statement.binds | statement.sets_items_of | statement.calls_methods_of
-        return chain
 
     def _cost(self, chain: Sequence[Statement]) -> float:
         """Infinite if it cannot be run again with the same result, as when it draws random numbers."""
@@ -168,8 +158,7 @@ def _values(checks: list[str], namespace: Namespace) -> Values:
     values = {}
     for check in checks:
         with contextlib.suppress(Exception):
-            value = evaluate(check, namespace)
-            numbers = np.array(list(value.values()) if isinstance(value, Mapping) else value, dtype=float)
+            numbers = numbers_of(evaluate(check, namespace))
             if numbers.size and np.isfinite(numbers).all():
                 values[check] = numbers
     return values

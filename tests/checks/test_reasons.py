@@ -164,3 +164,9 @@ def test_of_two_slips_with_one_value_the_one_that_fits_all_the_answers_is_named(
         "one changes"
         in verdict_on_all({"a": 3 / 7, "b": 0.271}, {"a": 5 / 8, "b": 0.271}, slips=slips).message
     )
+
+
+def test_a_call_whose_result_has_another_shape_is_told_so():
+    table = np.arange(6).reshape(2, 3) / 7
+    solution = {"f(1)": table, "f(2)": table + 1}
+    assert "rows and columns exchanged" in verdict_on_all(solution | {"f(1)": table.T}, solution).message

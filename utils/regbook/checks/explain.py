@@ -113,9 +113,12 @@ def _likeliest_slips(question: Question, name: str, answers: Answers) -> list[Sl
 
 def _may_be_chance(question: Question, name: str, answers: Answers) -> bool:
     """A function is tried on a few small numbers. A relation is real only if several calls all show it."""
-    given, wanted = _numbers_in([answers[name]]), _numbers_in([question.answers[name]])
+    answer, expected = answers[name], question.answers[name]
     function, bracket, _ = name.partition("(")
-    if not (bracket and given.size == wanted.size > 0 and np.isfinite(given).all()):
+    if not (bracket and isinstance(answer, Table) and isinstance(expected, Table)):
+        return False
+    given, wanted = answer.cells["number"], expected.cells["number"]
+    if not (given.size and given.shape == wanted.shape and np.isfinite(given).all()):
         return False
     calls = [check for check in question.checks if check.startswith(function + bracket)]
     if len(calls) == given.size == 1:

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sklearn.linear_model import LinearRegression
 
 from regbook.checks.answers import Form, Kind
 from regbook.checks.capture import capture, capture_expressions
@@ -173,3 +174,16 @@ def test_a_reason_that_two_values_share_is_given_once():
 )
 def test_a_person_decides_within_the_wider_tolerance(verdict_on, answer, outcome):
     assert verdict_on(answer, 0.10772, {"named": 0.10901}, undecided=0.025).outcome == outcome
+
+
+def test_a_check_leaves_alone_what_it_hands_to_the_students_function():
+    def spoil(model, table):
+        table["x"] = 0.0
+        return model.fit(table, [5.0, 6.0]).intercept_
+
+    table = pd.DataFrame({"x": [1.0, 2.0]})
+    namespace = {"spoil": spoil, "table": table, "model": LinearRegression().fit(table, [1.0, 2.0])}
+    (answer,) = capture_expressions(["spoil(model, table)"], namespace).values()
+    assert answer.cells["number"].item() == pytest.approx(5.5)
+    assert list(table["x"]) == [1, 2]
+    assert namespace["model"].intercept_ == pytest.approx(0)

@@ -155,3 +155,29 @@ def test_a_map_is_judged_by_each_countys_value(verdict_on):
     assert "not centred" in verdict_on(solution, centred).message
     misaligned = regbook.county_map(counties["fips"], shuffled["per_gop"].to_numpy())
     assert "wrong order" in verdict_on(misaligned, solution).message
+
+
+def two_lines(labels, title=None):
+    axes = axes_with(lambda axes: axes.plot([0, 1], [1, 2]), lambda axes: axes.plot([0, 1], [3, 5]))
+    axes.legend(labels, title=title)
+    return axes
+
+
+@pytest.mark.parametrize(
+    ("wanted", "given", "is_right"),
+    [
+        ((["Not in a union", "In a union"],), (["Union", "Non-union"],), False),
+        ((["Not in a union", "In a union"],), (["nonunion", "union"],), True),
+        ((["0", "1"], "union"), (["union", "non-union"],), False),
+        ((["0", "1"], "union"), (["no", "yes"], "Union member"), True),
+        ((["unmarried", "married"],), (["Married men", "Unmarried men"],), False),
+        ((["female", "male"],), (["Male", "Female"], "Sex"), False),
+        ((["female", "male"],), (["women", "men"],), True),
+        ((["did not quit", "quit"],), (["smoker", "non-smoker"],), True),
+        ((["Not in a union", "In a union"],), (["Outside the union", "Union"],), True),
+        ((["train", "test"],), ([],), True),
+    ],
+)
+def test_a_legend_is_wrong_only_if_it_plainly_exchanges_two_lines(verdict_on, wanted, given, is_right):
+    verdict = verdict_on(two_lines(*given), two_lines(*wanted))
+    assert verdict.outcome is Outcome.CORRECT if is_right else "legend" in verdict.message

@@ -167,6 +167,7 @@ _FORMAT: dict[str, tuple[Any, dict[str, Reader]]] = {
             "points": _points,
             "bars": _vector,
             "curves": _many(_points),
+            "curve_labels": _texts,
             "guides": _many(_points),
             "colours": _many(_vector),
             "panel_sizes": _many(_count),

@@ -90,6 +90,7 @@ class Plot:
     points: np.ndarray
     bars: np.ndarray
     curves: tuple[np.ndarray, ...] = ()
+    curve_labels: tuple[str, ...] = ()  # What a legend calls each curve, if anything.
     guides: tuple[np.ndarray, ...] = ()  # Reference lines: they can match a curve, but are never required.
     colours: tuple[np.ndarray, ...] = ()
     panel_sizes: tuple[int, ...] = ()  # How many of the points each panel holds.
@@ -104,6 +105,8 @@ class Plot:
     def __post_init__(self) -> None:
         if self.bar_labels and len(self.bar_labels) != len(self.bars):
             raise ValueError("a figure has one label for each bar")
+        if self.curve_labels and len(self.curve_labels) != len(self.curves):
+            raise ValueError("a figure has one label for each curve")
 
 
 class Kind(StrEnum):

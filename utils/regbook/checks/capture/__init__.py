@@ -3,11 +3,13 @@
 import ast
 import builtins
 import contextlib
+import copy
 import io
 import warnings
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
+from types import FunctionType
 from typing import Any
 
 import numpy as np
@@ -25,13 +27,14 @@ from regbook.checks.capture.plots import capture_plot
 from regbook.checks.capture.tables import capture_table
 
 
-def capture_expressions(expressions: Iterable[str], namespace: dict[str, Any]) -> dict[str, Answer]:
+def capture_expressions(expressions: Sequence[str], namespace: dict[str, Any]) -> dict[str, Answer]:
     with (
         warnings.catch_warnings(action="ignore"),
         contextlib.redirect_stdout(io.StringIO()),
         contextlib.redirect_stderr(io.StringIO()),
     ):
-        answers = {expression: _capture_expression(expression, namespace) for expression in expressions}
+        scope = _with_arguments_copied(expressions, namespace)
+        answers = {expression: _capture_expression(expression, scope) for expression in expressions}
         estimators = estimators_among(list(namespace.values()))
         ill, rough = any(map(is_ill_conditioned, estimators)), any(map(is_roughly_fitted, estimators))
         for name, answer in answers.items():
@@ -73,6 +76,19 @@ def evaluate(expression: str, namespace: dict[str, Any]) -> Any:
     return eval(expression, {"np": np, "pd": pd, "predictions": predictions, **values})
 
 
+def _with_arguments_copied(expressions: Sequence[str], namespace: dict[str, Any]) -> dict[str, Any]:
+    """A student's function may change the table or refit the model that a check hands to it."""
+    values = {
+        name: namespace[name] for one in expressions for name in notebook_names(one) if name in namespace
+    }
+    if any(isinstance(value, FunctionType) for value in values.values()):
+        for name, value in values.items():
+            if type(value).__module__.startswith(("numpy", "pandas", "sklearn")):
+                with contextlib.suppress(Exception):  # It may hold anything.
+                    values[name] = copy.deepcopy(value)
+    return values
+
+
 def _capture_expression(expression: str, namespace: dict[str, Any]) -> Answer:
     names = notebook_names(expression)
     values = {name: namespace[name] for name in names if name in namespace}
@@ -91,7 +107,7 @@ def _capture_expression(expression: str, namespace: dict[str, Any]) -> Answer:
 
 def _is_stub(value: Any) -> bool:
     """Whether this is a function that still holds the `...` it was handed out with."""
-    return type(value) is type(_is_stub) and any(constant is ... for constant in value.__code__.co_consts)
+    return isinstance(value, FunctionType) and any(constant is ... for constant in value.__code__.co_consts)
 
 
 def _describe(error: BaseException) -> str:

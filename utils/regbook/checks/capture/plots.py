@@ -1,6 +1,7 @@
 """Capture what a matplotlib or seaborn figure shows."""
 
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -19,13 +20,15 @@ def capture_plot(value: Any) -> Plot | Missing | Unreadable | None:
         return None
     if not (panels := _panels_of(value)) and not isinstance(value, sys.modules["matplotlib.figure"].Figure):
         return None
-    drawn: dict[str, list[np.ndarray]] = {"points": [], "bars": [], "curves": [], "guides": [], "colours": []}
+    drawn: dict[str, list[np.ndarray]] = {"points": [], "bars": [], "guides": [], "colours": []}
     panels = [
         axes
         for axes in dict.fromkeys(panels)
         if axes.get_label() != "<colorbar>" and getattr(axes, "_colorbar", None) is None
     ]
     panel_sizes, out_of_view = [], 0
+    lines = [line for axes in panels for line in axes.lines if _is_curve(line)]
+    drawn["curves"] = [_finite(line.get_path().vertices) for line in lines]
     for axes in panels:
         before = len(drawn["points"])
         _collect(axes, drawn)
@@ -41,7 +44,8 @@ def capture_plot(value: Any) -> Plot | Missing | Unreadable | None:
     return Plot(
         points=np.concatenate([np.empty((0, 2)), *drawn["points"]]),
         bars=np.concatenate([np.empty(0), *drawn["bars"]]),
-        curves=tuple(curve for curve in drawn["curves"] if len(curve) > 1),
+        curves=tuple(drawn["curves"]),
+        curve_labels=tuple(_legend_labels(lines)),
         guides=tuple(drawn["guides"]),
         colours=tuple(drawn["colours"]),
         panel_sizes=tuple(panel_sizes),
@@ -87,8 +91,6 @@ def _collect(axes: "Axes", drawn: dict[str, list[np.ndarray]]) -> None:
             continue
         if line.get_marker() not in ("None", "none", "", " ", None):
             drawn["points"].append(_finite(line.get_xydata()))
-        if line.get_linestyle() != "None" and line.get_linewidth() > 0:
-            drawn["curves"].append(_finite(line.get_path().vertices))
     for collection in axes.collections:
         if isinstance(collection, PathCollection) and collection.get_offset_transform() == axes.transData:
             drawn["points"].append(_finite(collection.get_offsets()))
@@ -100,6 +102,31 @@ def _collect(axes: "Axes", drawn: dict[str, list[np.ndarray]]) -> None:
     for container in axes.containers:
         if (lengths := getattr(container, "datavalues", None)) is not None:
             drawn["bars"].append(_floats(lengths)[np.isfinite(_floats(lengths))])
+
+
+def _is_curve(line: Any) -> bool:
+    is_drawn = line.get_linestyle() != "None" and line.get_linewidth() > 0
+    return is_drawn and line.get_transform() == line.axes.transData and len(_finite(line.get_xydata())) > 1
+
+
+def _legend_labels(lines: list[Any]) -> Iterator[str]:
+    """The entry that a reader takes for each line's, by its colour and dashes."""
+    from matplotlib.colors import to_rgb
+    from matplotlib.lines import Line2D
+
+    def look(axes: "Axes", line: Line2D) -> tuple[object, ...]:
+        return axes, to_rgb(line.get_color()), line.get_linestyle()
+
+    entries = {
+        look(axes, handle): f"{legend.get_title().get_text()} {text.get_text()}".strip()[:200]
+        for axes in {line.axes for line in lines}
+        if (legend := axes.get_legend())
+        for handle, text in zip(legend.legend_handles, legend.get_texts(), strict=False)
+        if isinstance(handle, Line2D)
+    }
+    looks = [look(line.axes, line) for line in lines]
+    counts = Counter(looks)
+    return (entries.get(one, "") if counts[one] == 1 else "" for one in looks)
 
 
 def _bar_labels(axes: "Axes") -> Iterator[str]:

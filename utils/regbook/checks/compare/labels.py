@@ -1,12 +1,14 @@
 """Recognise a label under a student's own spelling, such as `ln_inc` for `log_income`."""
 
+import itertools
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from regbook.checks.answers import Labels
 
 _MOST_LABELS = 100
+_DENIAL = re.compile(r"\b(not?\b|non|never|without|false|un(?=\w+ed\b))-?|n't\b|(?<![\d.])0(\.0)?$")
 
 
 def are_names(labels: Labels) -> bool:
@@ -42,6 +44,29 @@ def respelt(given: Labels, wanted: Labels) -> Labels:
     return tuple(
         meant if meanings.count(meant) == 1 else label for label, meant in zip(given, meanings, strict=True)
     )
+
+
+def same_groups(given: Sequence[str], wanted: Sequence[str]) -> dict[int, int]:
+    """The place among `wanted` of each legend entry, where the two name one group beyond doubt."""
+
+    def senses(labels: Sequence[str]) -> list[set[tuple[str, bool]]]:
+        """The words that tell each label from the others, and whether it denies them."""
+        found = [
+            {(word, bool(_DENIAL.search(label))) for word in re.findall(r"[^\W_]+", _DENIAL.sub("", label))}
+            for label in (text.casefold() for text in labels[:_MOST_LABELS])
+        ]
+        counts = Counter(sense for label in found for sense in label)
+        return [{sense for sense in label if counts[sense] == 1} for label in found]
+
+    pairs = [
+        (own, other)
+        for (own, ours), (other, theirs) in itertools.product(
+            enumerate(senses(given)), enumerate(senses(wanted))
+        )
+        if any(len(word) > 2 for word, _ in ours & theirs)
+    ]
+    owns, others = (Counter(pair[side] for pair in pairs) for side in (0, 1))
+    return {own: other for own, other in pairs if owns[own] == others[other] == 1}
 
 
 def without_article(word: str) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 
 from regbook.checks.answers import Plot
 from regbook.checks.compare.curves import follows, has_other_ends, how_it_is_drawn, how_it_runs
-from regbook.checks.compare.labels import are_names, respelt, say_something
+from regbook.checks.compare.labels import are_names, respelt, same_groups, say_something
 from regbook.checks.compare.patterns import any_pattern
 from regbook.checks.compare.tolerance import Tolerance
 from regbook.checks.key import Demand
@@ -33,6 +33,7 @@ class _Fault(Enum):
     CENTRE = auto()
     LINE = auto()
     SPAN = auto()
+    LEGEND = auto()
     SCALE = auto()
 
 
@@ -72,6 +73,8 @@ def plot_reason(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | Non
             return f"has the right values, but its {axis} axis is not logarithmic"
         case _Fault.SPAN:
             return "has the right line, but it does not start and end where the question says"
+        case _Fault.LEGEND:
+            return "has the right lines, but its legend gives them each other's names"
         case _Fault.CENTRE:
             return "has the right values, but its colours are not centred where the question asks"
     return _line_reason(answer, expected, tolerance)
@@ -109,6 +112,8 @@ def _first_fault(answer: Plot, expected: Plot, tolerance: Tolerance) -> _Fault |
         # A reference line has no ends, so it has no wrong ones.
         if Demand.SPAN in tolerance.demands and has_other_ends(_in_units(answer.curves, room), wanted / room):
             return _Fault.SPAN
+    if _has_exchanged_legend(answer, expected, tolerance):
+        return _Fault.LEGEND
     if Demand.SCALE in tolerance.demands and not set(expected.log_axes) <= set(answer.log_axes):
         return _Fault.SCALE
     return None
@@ -236,6 +241,16 @@ def _has_values(given: np.ndarray, wanted: np.ndarray, tolerance: Tolerance) -> 
         return False
     nearest = np.array([given[np.abs(given - length).argmin()] for length in wanted])
     return bool(tolerance.close(nearest, wanted).all())
+
+
+def _has_exchanged_legend(answer: Plot, expected: Plot, tolerance: Tolerance) -> bool:
+    def shows(own: int, other: int) -> bool:
+        room = _room_for_curves(expected, tolerance)
+        return follows(answer.curves[own] / room, expected.curves[other] / room)
+
+    groups = same_groups(answer.curve_labels, expected.curve_labels)
+    misnamed = [own for own, meant in groups.items() if not shows(own, meant)]
+    return sum(any(shows(own, other) for other in groups.values()) for own in misnamed) > 1
 
 
 def _has_wrong_bar_labels(answer: Plot, expected: Plot, tolerance: Tolerance) -> bool:

@@ -79,7 +79,7 @@ def test_other_pairs_of_equal_models(verdict_on):
         (lambda: ols("I(-wage) ~ educ + exper"), "wrong sign"),
         (lambda: ols("np.log(wage) ~ educ + exper"), "should not be logged"),
         (lambda: ols("educ ~ wage + exper"), "a predictor as its outcome"),
-        (lambda: ols("wage ~ educ + tenure"), "`tenure` in place of"),
+        (lambda: ols("wage ~ educ + tenure"), "`tenure`, whose values are not those of any predictor"),
         (lambda: ols("wage ~ educ + I(exper / 10)"), "not coded as asked"),
         (lambda: ols("wage ~ educ + exper", pd.concat([WAGES] * 9)), "4,734 observations"),
         (lambda: ols("wage ~ educ + exper", WAGES.rename(columns=EXCHANGED)), "under the wrong names"),
@@ -185,3 +185,17 @@ def test_predictions_take_either_library_and_any_column_order():
         LinearRegression().fit(X[["exper", "educ"]], WAGE),
     ]:
         np.testing.assert_allclose(predictions(model, X), wanted)
+
+
+def test_another_reference_level_is_wrong_only_if_the_prompt_names_one(verdict_on):
+    solution, turned = ols("wage ~ educ + gender"), ols("wage ~ educ + C(gender, Treatment(1))")
+    assert verdict_on(turned, solution).outcome is Outcome.UNDECIDED
+    for answer in (turned, ols("wage ~ 0 + educ + gender")):
+        assert verdict_on(answer, solution, demands=(Demand.REFERENCE,)).outcome is Outcome.INCORRECT
+
+
+def test_a_lasso_may_be_solved_further_but_not_with_another_penalty(verdict_on):
+    x = WAGES[["educ", "exper", "tenure"]]
+    solution = Lasso(0.1).fit(x, WAGE)
+    assert verdict_on(Lasso(0.1, tol=1e-12).fit(x, WAGE), solution).outcome is Outcome.CORRECT
+    assert "`alpha`" in verdict_on(Lasso(0.2, tol=1e-12).fit(x, WAGE), solution).message

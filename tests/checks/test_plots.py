@@ -181,3 +181,11 @@ def two_lines(labels, title=None):
 def test_a_legend_is_wrong_only_if_it_plainly_exchanges_two_lines(verdict_on, wanted, given, is_right):
     verdict = verdict_on(two_lines(*given), two_lines(*wanted))
     assert verdict.outcome is Outcome.CORRECT if is_right else "legend" in verdict.message
+
+
+def test_years_may_be_plotted_as_text(verdict_on):
+    def by(years):
+        return axes_with(lambda axes: axes.plot(years, [3, 5, 4], "o-"))
+
+    assert verdict_on(by(["1980", "1981", "1982"]), by([1980, 1981, 1982])).outcome is Outcome.CORRECT
+    assert verdict_on(by(["1981", "1982", "1983"]), by([1980, 1981, 1982])).outcome is Outcome.INCORRECT

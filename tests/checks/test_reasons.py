@@ -17,15 +17,17 @@ RATIO = np.exp([0.31 - 0.2, 0.31 + 0.2])
 TABLE = pd.DataFrame({"mean": [3.71234, 5.09876], "sd": [0.45871234, 0.50412345]}, ["adelie", "gentoo"])
 
 
-def verdict_on_all(given, solution, mistake=None, **settings):
+def verdict_on_all(given, solution, mistake=None, cells=(), words=(), **settings):
     def captured(values):
         return {name: capture(value) for name, value in values.items()}
 
-    mistakes = (Mistake("m", "The named mistake.", answers=captured(mistake)),) if mistake else ()
+    mistakes = (
+        (Mistake("m", "The named mistake.", answers=captured(mistake), words=list(words)),) if mistake else ()
+    )
     question = Question(
         "q", "Q", checks=tuple(solution), answers=captured(solution), mistakes=mistakes, **settings
     )
-    return judge(question, captured(given))
+    return judge(question, captured(given), cells)
 
 
 @pytest.mark.parametrize(
@@ -157,13 +159,40 @@ def test_scaling_is_held_to_what_the_prompt_states(verdict_on):
 
 def test_of_two_slips_with_one_value_the_one_that_fits_all_the_answers_is_named():
     slips = {
-        "a": [Slip([3 / 7], "both change"), Slip([3 / 7], "one changes")],
+        "a": [Slip([0.4137], "both change"), Slip([0.4137], "one changes")],
         "b": [Slip([0.123], "both change")],
     }
-    assert (
-        "one changes"
-        in verdict_on_all({"a": 3 / 7, "b": 0.271}, {"a": 5 / 8, "b": 0.271}, slips=slips).message
-    )
+    verdict = verdict_on_all({"a": 0.4137, "b": 0.271}, {"a": 0.625, "b": 0.271}, slips=slips)
+    assert "one changes" in verdict.message
+
+
+@pytest.mark.parametrize(
+    ("value", "code", "is_certain"),
+    [(0.41372, "x = m.bse", True), (0.41372, "x = np.sqrt(v)", False), (12, "x = m.bse", False)],
+)
+def test_a_named_mistake_is_asserted_only_if_little_else_gives_its_value(value, code, is_certain):
+    verdict = verdict_on_all({"x": value}, {"x": 7.3}, {"x": value}, [code], ["bse"])
+    assert verdict.outcome is Outcome.MISTAKE
+    assert "The named mistake." in verdict.message
+    assert ("may be another" not in verdict.message) == is_certain
+
+
+def test_a_sum_of_rounded_values_goes_to_a_person(verdict_on):
+    verdict = verdict_on(0.432, 0.431049)
+    assert (verdict.outcome, "last digit" in verdict.message) == (Outcome.UNDECIDED, True)
+
+
+def test_a_prediction_interval_must_hold_the_error_of_the_fit():
+    x = np.random.default_rng(0).normal(size=(2, 2000))
+    model = sm.OLS(x[0], sm.add_constant(x[1])).fit()
+    fitted = model.get_prediction([1, 1.0])
+
+    def outcome_of(reach):
+        given, right = fitted.predicted_mean + np.array([-reach, reach]), fitted.conf_int(obs=True)[0]
+        return verdict_on_all({"x": given}, {"x": right}, earlier={"m": capture(model)}).outcome
+
+    assert outcome_of(1.96 * fitted.se_obs[0]) is Outcome.CORRECT
+    assert outcome_of(1.96 * np.sqrt(model.scale)) is Outcome.INCORRECT
 
 
 def test_a_call_whose_result_has_another_shape_is_told_so():

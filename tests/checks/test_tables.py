@@ -71,8 +71,8 @@ SAME = [
 
 DIFFERENT = [
     (0.431049, -0.431049, "wrong sign"),
-    (0.431049, 43.1049, "wrong scale"),
-    (0.431049, 0.432, "not the expected"),
+    (0.431049, 43.1049, "power of ten"),
+    (0.431049, 0.433, "not the expected"),
     (0.431049, np.nan, "NaN"),
     (0.431049, "large", "a single number"),
     (0.431049, [1, 2], "is 2 values, but should be a single number"),

@@ -2,6 +2,7 @@ import pytest
 
 from regbook.checks.code import statements_in
 from regbook.checks.workings.departures import departure
+from regbook.checks.workings.route import Route
 from regbook.checks.workings.solution import solution_workings
 
 GIVEN = "men = load()\nrows = draw()\nsome = men.iloc[rows]"
@@ -22,7 +23,7 @@ SOLUTION = "x = some.dropna(subset=['wage'])['wage'].mean()"
 def test_only_a_real_departure_is_named(code, words):
     statements = [*statements_in(GIVEN), *statements_in(SOLUTION)]
     workings = solution_workings(["x"], statements, {"men", "rows", "some"}, set(), set())
-    found = departure(["x"], [GIVEN, code], workings)
+    found = departure(Route(["x"], [GIVEN, code], workings))
     assert words in found if words else found is None
 
 
@@ -43,7 +44,7 @@ def test_only_a_real_departure_is_named(code, words):
 )
 def test_what_could_be_a_step_on_a_right_route_is_not_blamed(solution, code, words):
     workings = solution_workings(["x"], statements_in(solution), {"shared"}, set(), {"solver"})
-    found = departure(["x"], [code], workings)
+    found = departure(Route(["x"], [code], workings))
     assert words in found if words else found is None
 
 
@@ -59,7 +60,7 @@ def test_what_could_be_a_step_on_a_right_route_is_not_blamed(solution, code, wor
         ("a = b = men.copy()\na['d'] = 1\nb['d'] = 0\nx = f(a) - f(b)", "one and the same table"),
         ("a = men.copy()\nb = a.copy()\na['d'] = 1\nb['d'] = 0\nx = f(a) - f(b)", None),
         ("x = roc_auc_score(men.y, men.p > 0.5)", "needs probabilities"),
-        ("x = anova_lm(fit(men))", "Compare two models"),
+        ("x = anova_lm(fit(men))", "only for those before it"),
         ("x = anova_lm(fit(men), fit(men))", None),
         ("x = fit(men, [2, 10, 20])", "lists 20"),
         ("x = fit(men, [25, 10, 2]) + 1", None),
@@ -68,7 +69,8 @@ def test_what_could_be_a_step_on_a_right_route_is_not_blamed(solution, code, wor
 )
 def test_a_pitfall_is_named_and_its_harmless_twin_is_not(code, words):
     solution = statements_in("x = fit(men, [2, 10, 25]).llf")
-    found = departure(["x"], [code], solution_workings(["x"], solution, {"men"}, set(), {"2", "10", "25"}))
+    workings = solution_workings(["x"], solution, {"men"}, set(), {"2", "10", "25"})
+    found = departure(Route(["x"], [code], workings))
     assert words in found if words else found is None
 
 
@@ -86,4 +88,28 @@ def test_a_typed_value_or_an_unused_function_is_no_omission(code, reason):
     workings = solution_workings(
         ["x"], statements_in(f"{given}\nx = centre(wages, weights)"), names, set(), names
     )
-    assert departure(["x"], [given, code], workings) == reason
+    assert departure(Route(["x"], [given, code], workings)) == reason
+
+
+@pytest.mark.parametrize(
+    ("solution", "code", "words"),
+    [
+        (
+            "x = m.fit(X_train).f(X_test)",
+            "m.fit(X_train)\nx = m.f(s.fit_transform(X_test))",
+            "fits to `X_test`",
+        ),
+        ("x = m.fit(X_train).f(X_test)", "x = f(X_train, PolynomialFeatures().fit_transform(X_test))", None),
+        ("x = logit(f).fit()", "x = LogisticRegression().fit(a, y)", "adds a penalty"),
+        ("x = logit(f).fit()", "x = LogisticRegression(C=1e9).fit(a, y)", None),
+        ("x = Ridge().fit(StandardScaler().transform(a))", "x = Ridge().fit(a)", "has not scaled"),
+        ("x = Ridge().fit(StandardScaler().transform(a))", "z = a / a.std()\nx = Ridge().fit(z)", None),
+        ("x = ols(f).fit()", "a['g'] = a.g.cat.codes\nx = ols(f, a).fit()", "numbers the categories"),
+        ("x = f({'age': 40})", "x = f({'age': 4})", "gives `age` another value"),
+        ("x = f({'age': 40})", "x = f({'age': [40]}) + 1", None),
+    ],
+)
+def test_another_method_is_named_and_the_same_one_by_other_means_is_not(solution, code, words):
+    workings = solution_workings(["x"], statements_in(solution), {"X_train", "X_test"}, set(), {"40"})
+    found = departure(Route(["x"], [code], workings))
+    assert words in found if words else found is None

@@ -19,6 +19,8 @@ from regbook.checks.key import Demand
         ("Find the interval that it gives.", []),
         ("Put alpha on a logarithmic horizontal axis.", [Demand.SCALE]),
         ("Build a pipeline.", [Demand.PIPELINE]),
+        ("Take Adelie as the reference level.", [Demand.REFERENCE]),
+        ("Draw a line from the smallest area in the sample to the largest.", [Demand.SPAN]),
     ],
 )
 def test_an_answer_is_held_only_to_what_its_prompt_states(prompt, demands):

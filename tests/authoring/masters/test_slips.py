@@ -1,11 +1,13 @@
 import json
 
-import numpy as np
 import pytest
 
 from regbook.authoring.masters import slips
-from regbook.checks.key import Slip
+from regbook.checks.capture import capture
+from regbook.checks.key import Question, Slip
 from regbook.checks.slips import slip_behind
+from regbook.checks.workings.route import Route
+from regbook.checks.workings.solution import UNKNOWN
 
 GIVEN = """
 import numpy as np, pandas as pd, statsmodels.formula.api as smf
@@ -21,13 +23,15 @@ SLOPES = "halves = [t[:20], t[20:]]\nx = [np.polyfit(g.a, g.y, 1)[0] for g in ha
 RMSE = "e = t.y - t.a\nx = np.sqrt(np.mean(e**2))"
 
 
-def reason_for(solution, wrong, capsys):
+def reason_for(solution, wrong, capsys, *, is_code_seen=False):
     namespace = {}
     exec(f"{GIVEN}\n{solution}", namespace)
     slips.remember("q", namespace)
     slips.print_slips("q", [GIVEN, solution], ["x"], ["t"])
-    found = [Slip(*slip) for _, *slip in json.loads(capsys.readouterr().out)]
-    return slip_behind(np.array(eval(wrong, namespace)), found)
+    found = [Slip(*slip) for _, slip in json.loads(capsys.readouterr().out)]
+    question = Question("q", "Q", checks=("x",), slips={"x": found})
+    route = Route(["x"], [f"x = {wrong}"] if is_code_seen else [], UNKNOWN)
+    return slip_behind(question, "x", {"x": capture(eval(wrong, namespace))}, ["x"], route)
 
 
 @pytest.mark.parametrize(
@@ -76,6 +80,20 @@ def test_no_slip_is_guessed(solution, wrong, capsys):
 def test_a_slip_that_makes_a_loop_all_but_endless_is_given_up(capsys):
     solution = "few = t[:9]\nx = np.mean([sum(pair) for pair in combinations(few.y, len(few) // 2)]) / 7"
     assert "a median" in reason_for(solution, "np.median([*map(sum, combinations(few.y, 4))]) / 7", capsys)
+
+
+@pytest.mark.parametrize(
+    ("solution", "wrong", "words"),
+    [
+        ("x = t.y.mean() / 7", "t.y.median() / 7", "a median"),
+        ("x = t.y.mean() / 7", "t.y.quantile(0.5) / 7", None),
+        (ERROR, "t.y.var()", "square root is left out"),
+        (ERROR, "np.sqrt(t.y.var() ** 2)", None),
+    ],
+)
+def test_a_slip_is_not_named_against_the_students_code(solution, wrong, words, capsys):
+    found = reason_for(solution, wrong, capsys, is_code_seen=True)
+    assert words in found if words else found is None
 
 
 def test_a_slip_is_said_of_the_solution_and_not_of_the_students_code(capsys):

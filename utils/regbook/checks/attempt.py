@@ -1,6 +1,7 @@
 """One student's work on an assignment, as it stands in their running notebook."""
 
 import ast
+import time
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -20,11 +21,12 @@ class NotebookWork:
     checked: dict[str, Verdict] = field(default_factory=dict)  # What each question's check last said.
 
     def check(self, question: Question, namespace: Namespace) -> Verdict:
+        started = time.perf_counter()
         verdict = self.checked[question.id] = _verdict(question, namespace, with_code=True)
         if verdict.outcome in ACCEPTED:
             return verdict
         if not (pointer := self._pointer(question, verdict, namespace)):
-            repair = None if verdict.explained else repair_for(question, namespace)
+            repair = None if verdict.explained else repair_for(question, verdict.wrong, namespace, started)
             return (
                 replace(verdict, message=f"{verdict.message} {repair}", explained=True) if repair else verdict
             )

@@ -1,12 +1,13 @@
-"""Tell a student what is off in an answer that no named mistake explains."""
+"""Tell a student what is off in an answer."""
 
 import re
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from dataclasses import replace
+from itertools import pairwise, starmap
 
 import numpy as np
 
-from regbook.checks.answers import Answer, Missing, Table, Unreadable
+from regbook.checks.answers import Answer, Missing, Model, Plot, Table, Unreadable
 from regbook.checks.capture import capture, notebook_names
 from regbook.checks.compare import reason, same, symptom
 from regbook.checks.compare.labels import without_article
@@ -14,11 +15,14 @@ from regbook.checks.compare.patterns import interval_pattern, number_pattern
 from regbook.checks.compare.quantities import other_quantity, position_for_label
 from regbook.checks.compare.tables import loose_table_reason
 from regbook.checks.compare.tolerance import tolerance_of
-from regbook.checks.key import Answers, Question, Slip
-from regbook.checks.slips import slip_behind
+from regbook.checks.key import Answers, Mistake, Question
+from regbook.checks.slips import is_common, slip_behind
 from regbook.checks.workings.departures import departure
+from regbook.checks.workings.route import Route
+from regbook.checks.workings.solution import UNKNOWN
 
 _MOST_SENTENCES = 4
+_PERHAPS = "This known mistake gives the same answer, though yours may be another:"
 _INTERVAL = re.compile(r"interval|\b(ci|limits?|bounds?|range|lower|low)\b", re.IGNORECASE)
 
 
@@ -38,13 +42,13 @@ def explain(
         if doubts and name in doubts:
             found: str | None = f"`{name}` {doubts[name]}."
         else:
-            found = _from_value(question, name, answers)
+            found = _from_value(question, name, answers, wrong, cells)
         if found is None:
             sentences.append(
                 f"`{name}` {symptom(answers[name], question.answers[name], tolerance_of(question))}."
             )
             if name in question.workings and not (question.choices or explained):
-                found = departure(notebook_names(name), cells, question.workings[name])
+                found = departure(_route_to(question, name, cells))
         if found:
             finding = found.removeprefix(f"`{name}`")
             is_repeat = finding == said and finding != found
@@ -57,6 +61,22 @@ def explain(
     if names_right_ones and right and attempted and not question.hidden:
         sentences.append(f"{', '.join(right)} {'is' if len(right) == 1 else 'are'} right.")
     return " ".join(dict.fromkeys(sentences)), explained
+
+
+def message_of(mistake: Mistake, question: Question, answers: Answers, cells: Sequence[str]) -> str:
+    """An author says what the student did. That is certain only if little else could give their values."""
+    given = {name: answers[name] for name in mistake.answers if not isinstance(answers[name], Missing)}
+    exact = replace(tolerance_of(question), relative=1e-6, demands=(), equivalent=True)
+
+    def tells(name: str, answer: Answer) -> bool:
+        if not isinstance(answer, Table):
+            return isinstance(answer, Model | Plot)
+        is_choice = answer.boolean or any(answer.cells["word"].flat)
+        return is_choice or (not is_common(answer) and same(answer, mistake.answers[name], exact))
+
+    is_belied = all(_route_to(question, name, cells).belies(mistake.words) for name in given)
+    is_certain = question.choices or (any(starmap(tells, given.items())) and not is_belied)
+    return mistake.message if is_certain else f"{_PERHAPS} “{mistake.message}”"
 
 
 def is_unlisted_choice(question: Question, name: str, answer: Answer) -> bool:
@@ -73,7 +93,13 @@ def _words_of(table: Table) -> set[str]:
     return set(map(without_article, table.cells["word"].flat))
 
 
-def _from_value(question: Question, name: str, answers: Answers) -> str | None:
+def _route_to(question: Question, name: str, cells: Sequence[str]) -> Route:
+    return Route(notebook_names(name), cells, question.workings.get(name, UNKNOWN))
+
+
+def _from_value(
+    question: Question, name: str, answers: Answers, wrong: Sequence[str], cells: Sequence[str]
+) -> str | None:
     answer = answers[name]
     if name in question.requirements:
         sentence = question.requirements[name].rstrip(".")
@@ -92,10 +118,11 @@ def _from_value(question: Question, name: str, answers: Answers) -> str | None:
         known = {
             other: question.answers[other] for other in question.checks if other != name
         } | question.earlier
+        route = _route_to(question, name, cells)
         why = (
             other_quantity(answer, known)
-            or position_for_label(answer, expected, known)
-            or slip_behind(answer.cells["number"], _likeliest_slips(question, name, answers))
+            or position_for_label(answer, expected, known, route.words)
+            or slip_behind(question, name, answers, wrong, route)
         )
         if not why and (of_limits := _as_limits(question, name, answers)):
             return of_limits
@@ -103,24 +130,15 @@ def _from_value(question: Question, name: str, answers: Answers) -> str | None:
     return why and f"`{name}` {why}."
 
 
-def _likeliest_slips(question: Question, name: str, answers: Answers) -> list[Slip]:
-    """Of two slips that give this value, the likelier leaves alone what the student has right."""
-    tolerance = tolerance_of(question)
-    right = [check for check in question.checks if same(answers[check], question.answers[check], tolerance)]
-    unlikely = {slip.description for check in right for slip in question.slips.get(check, ())}
-    return sorted(question.slips.get(name, ()), key=lambda slip: slip.description in unlikely)
-
-
 def _may_be_chance(question: Question, name: str, answers: Answers) -> bool:
     """A function is tried on a few small numbers. A relation is real only if several calls all show it."""
     answer, expected = answers[name], question.answers[name]
-    function, bracket, _ = name.partition("(")
-    if not (bracket and isinstance(answer, Table) and isinstance(expected, Table)):
+    calls = question.calls_like(name)
+    if not (calls and isinstance(answer, Table) and isinstance(expected, Table)):
         return False
     given, wanted = answer.cells["number"], expected.cells["number"]
     if not (given.size and given.shape == wanted.shape and np.isfinite(given).all()):
         return False
-    calls = [check for check in question.checks if check.startswith(function + bracket)]
     if len(calls) == given.size == 1:
         return bool(number_pattern(given, wanted))
     return len({reason(answers[call], question.answers[call], tolerance_of(question)) for call in calls}) > 1

@@ -11,7 +11,7 @@ from regbook.checks.answers import Answer, Form, Missing, Model, Plot, Table
 from regbook.checks.compare import doubt, same
 from regbook.checks.compare.quantities import read_from
 from regbook.checks.compare.tolerance import ROUNDING_RULE, Tolerance, are_whole, have_digits, tolerance_of
-from regbook.checks.explain import explain, is_unlisted_choice
+from regbook.checks.explain import explain, is_unlisted_choice, message_of
 from regbook.checks.key import Answers, Demand, Mistake, Question
 
 
@@ -31,6 +31,7 @@ class Verdict:
     mistake: Mistake | None = None
     credit: float = 0  # The share of the question's points that is earned, from 0 to 1.
     explained: bool = True  # False if the message says only that the answer is wrong.
+    wrong: tuple[str, ...] = ()  # The expressions that are not right.
 
 
 @np.errstate(all="ignore")
@@ -46,16 +47,17 @@ def judge(question: Question, answers: Answers, cells: Sequence[str] = ()) -> Ve
         wrong = [name for name in differing if name in wrong or name in mistake.answers]
         # What looks like the mistake may only follow from a wrong value before it.
         earlier = list(takewhile(lambda name: name not in mistake.answers, wrong))
-        message, explained = explain(question, answers, earlier, names_right_ones=False)
+        message, explained = explain(question, answers, earlier, cells=cells, names_right_ones=False)
+        message = message if explained else message_of(mistake, question, answers, cells)
         credit = max(mistake.credit, _credit(question, wrong))
-        return Verdict(Outcome.MISTAKE, message if explained else mistake.message, mistake, credit)
+        return Verdict(Outcome.MISTAKE, message, mistake, credit, wrong=tuple(wrong))
     if not wrong:
         return _accepted(question, answers)
 
     doubts = {name: why for name in wrong if (why := _doubt(question, name, answers))}
     message, explained = explain(question, answers, wrong, doubts, cells)
     outcome = Outcome.UNDECIDED if doubts else Outcome.INCORRECT
-    return Verdict(outcome, message, credit=_credit(question, wrong), explained=explained)
+    return Verdict(outcome, message, credit=_credit(question, wrong), explained=explained, wrong=tuple(wrong))
 
 
 def matching_mistakes(

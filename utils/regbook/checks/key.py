@@ -3,6 +3,7 @@
 import base64
 import json
 import zlib
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum
 from typing import Any, NamedTuple
@@ -27,6 +28,7 @@ class Demand(StrEnum):
     LABELS = "labels"
     ORDER = "order"
     CODING = "coding"
+    REFERENCE = "reference"
     SEED = "seed"
     DIRECTION = "direction"
     LAYOUT = "layout"
@@ -55,6 +57,7 @@ class Mistake:
     see: Section | None = None
     answers: Answers = field(default_factory=dict)  # Only those that differ from the solution's.
     credit: float = 0  # The share of the points that it earns at least.
+    words: list[str] = field(default_factory=list)  # Those of its code that the solution lacks.
 
 
 class Slip(NamedTuple):
@@ -62,6 +65,9 @@ class Slip(NamedTuple):
 
     signature: list[float]
     description: str
+    number: int = 0  # The same for each check that this slip changes.
+    words: Sequence[str] = ()  # Code that has this slip holds one of them.
+    fewer: Mapping[str, int] | None = None  # What it leaves out, and how many the solution has.
 
 
 @dataclass(frozen=True)
@@ -102,6 +108,11 @@ class Question:
     def expressions(self) -> list[str]:
         """All that is captured for the judge."""
         return [*self.judged, *self.read_from]
+
+    def calls_like(self, check: str) -> list[str]:
+        """The checks that call the same function as this one."""
+        function, bracket, _ = check.partition("(")
+        return [other for other in self.checks if bracket and other.startswith(function + bracket)]
 
     def for_students(self) -> "Question":
         if not self.hidden:

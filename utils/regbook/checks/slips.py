@@ -1,12 +1,17 @@
 """Recognise a wrong value as what one small slip makes of the solution. This never decides a verdict."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping
+from fractions import Fraction
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
 
-from regbook.checks.key import Slip
+from regbook.checks.answers import Answer, Table
+from regbook.checks.key import Answers, Question, Slip
+from regbook.checks.workings.route import Route
+from regbook.checks.workings.vocabulary import SIDES_OF_A_TIE
 
 
 def numbers_of(value: Any) -> np.ndarray:
@@ -20,20 +25,67 @@ def signature(numbers: np.ndarray) -> list[float]:
     return [float(f"{number:.8g}") for number in kept]
 
 
-def slip_behind(numbers: np.ndarray, slips: Sequence[Slip]) -> str | None:
-    """The rest of a sentence that starts with the name of the given values.
+def slip_behind(
+    question: Question, name: str, answers: Answers, wrong: Collection[str], route: Route
+) -> str | None:
+    """The rest of a sentence that starts with `name`.
 
     It speaks of the solution, as the student's code may have reached the same values in another way.
     """
-    given = signature(numbers)
-    # Many a route leads to 12, or to a probability of very nearly 1.
-    if not np.isfinite(given).all() or all(math.isclose(x, float(f"{x:.2g}"), rel_tol=1e-5) for x in given):
-        return None
-    for slip in slips:
-        if len(slip.signature) == len(given) and all(map(_agree, given, slip.signature)):
-            return f"matches what the solution gives when {slip.description}"
-    return None
+
+    def misfits(slip: Slip) -> set[str]:
+        """The checks that are not as this slip would leave them."""
+        return {
+            check
+            for check in question.checks
+            if not (
+                _gives(its, answers[check])
+                if (its := _effect_of(slip, question, check))
+                else check not in wrong
+            )
+        }
+
+    slips = [
+        slip
+        for slip in question.slips.get(name, ())
+        if _gives(slip, answers[name]) and not route.belies(slip.words, slip.fewer)
+    ]
+    # A function is tried on a few values, and a tie among them is put there to be found.
+    if is_common(answers[name]):
+        slips = [slip for slip in slips if question.calls_like(name) and set(slip.words) in SIDES_OF_A_TIE]
+    # It must fit each call of the same function, and any wrong value that this one may follow from.
+    earlier = set(takewhile(name.__ne__, question.checks)).intersection(wrong)
+    slips = [slip for slip in slips if misfits(slip).isdisjoint({*question.calls_like(name), *earlier})]
+    best = min(slips, key=lambda slip: len(misfits(slip)), default=None)
+    return f"matches what the solution gives when {best.description}" if best else None
 
 
-def _agree(first: float, second: float) -> bool:
-    return math.isclose(first, second, rel_tol=1e-6)
+def is_common(answer: Answer) -> bool:
+    """Many a route leads to 12, to 2/3, to NaN, or to a probability of very nearly 1."""
+
+    def is_simple(number: float) -> bool:
+        fraction = Fraction(number).limit_denominator(12) if abs(number) < 1 else 0
+        return any(
+            math.isclose(number, simple, rel_tol=1e-5) for simple in (float(f"{number:.2g}"), fraction)
+        )
+
+    numbers = _signature_of(answer)
+    return not np.isfinite(numbers).all() or all(map(is_simple, numbers))
+
+
+def _effect_of(slip: Slip, question: Question, check: str) -> Slip | None:
+    effects = question.slips.get(check, ())
+    return next(
+        (one for one in effects if (one.number, one.description) == (slip.number, slip.description)), None
+    )
+
+
+def _gives(slip: Slip, answer: Answer) -> bool:
+    given = _signature_of(answer)
+    return len(given) == len(slip.signature) and all(
+        math.isclose(*pair, rel_tol=1e-6) for pair in zip(given, slip.signature, strict=True)
+    )
+
+
+def _signature_of(answer: Answer) -> list[float]:
+    return signature(answer.cells["number"]) if isinstance(answer, Table) else []

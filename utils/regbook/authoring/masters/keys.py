@@ -14,12 +14,14 @@ from regbook.authoring.masters.rehearsal import CellRun, Rehearsal, without_cons
 from regbook.authoring.masters.settings import read_credit
 from regbook.authoring.myst import headings, raise_faults, slug
 from regbook.checks.answers import Answer, Missing, Model, Table, Unreadable
+from regbook.checks.code import statements_in
 from regbook.checks.compare import same
 from regbook.checks.compare.quantities import places_in
 from regbook.checks.compare.tolerance import tolerance_of
 from regbook.checks.data_files import file_digest
 from regbook.checks.judge import Outcome, judge
 from regbook.checks.key import Answers, Demand, Key, Mistake, Question, Section, pack_key, unpack_key
+from regbook.checks.workings.syntax import words_in
 
 # Notebook editors slow down on longer cells.
 _LARGEST_EMBEDDED_FILE = 1_000_000
@@ -40,7 +42,7 @@ def compute_key(master: Master, rehearsal: Rehearsal, lessons: dict[str, Path], 
                 question = replace(question, slips=rehearsal.slips.get(question.id, {}))
             questions[question.id] = _with_earlier_answers(question, Key(master.name, questions))
         elif question and result.cell.role is Role.MISTAKE:
-            mistake = _mistake(question, result, find_section(master, result.cell, lessons))
+            mistake = _mistake(master, question, result, find_section(master, result.cell, lessons))
             questions[question.id] = replace(question, mistakes=(*question.mistakes, mistake))
     files = {name: _embedded(path) for name, path in master.files.items()}
     digests = {name: file_digest(path.read_bytes()) for name, path in master.files.items()}
@@ -148,7 +150,7 @@ def _with_earlier_answers(question: Question, key: Key) -> Question:
     return replace(question, earlier=earlier, read_from=read_from)
 
 
-def _mistake(question: Question, result: CellRun, see: Section | None) -> Mistake:
+def _mistake(master: Master, question: Question, result: CellRun, see: Section | None) -> Mistake:
     def as_strict_as_solution(name: str, answer: Answer) -> Answer:
         solution = question.answers[name]
         if isinstance(answer, Model) and isinstance(solution, Model):
@@ -160,7 +162,9 @@ def _mistake(question: Question, result: CellRun, see: Section | None) -> Mistak
         for name in question.judged
         if not same(result.answers[name], question.answers[name], tolerance_of(question))
     }
-    return Mistake(*mistake_header(result.cell.cell.source), see, differing, read_credit(result.cell.cell))
+    cell, (answer,) = result.cell.cell, master.cells_of(question.id, Role.ANSWER)
+    words = words_in(statements_in(cell.source)) - words_in(statements_in(answer.cell.source))
+    return Mistake(*mistake_header(cell.source), see, differing, read_credit(cell), sorted(words))
 
 
 def _embedded(path: Path) -> str | None:

@@ -1,5 +1,6 @@
 """Try general wrong answers on each question. They are made from the solution's values, so no code runs."""
 
+import ast
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,7 +10,7 @@ import numpy as np
 from regbook.authoring.masters.master import Master, Role
 from regbook.checks.answers import Answer, Model, Plot, Table, make_cells
 from regbook.checks.capture import notebook_names
-from regbook.checks.code import statements_in
+from regbook.checks.code import function_of, parsed, statements_in
 from regbook.checks.compare.labels import say_something
 from regbook.checks.compare.tolerance import tolerance_of
 from regbook.checks.judge import Outcome, judge
@@ -30,6 +31,8 @@ def loose_checks(master: Master, key: Key) -> Iterator[tuple[int, str]]:
                     yield cell.line, f"`{name}` passes {fault}. {cure}"
         for slip in _slips_that_pass(question)[:1]:
             yield cell.line, f"the answer also passes when {slip}. {_TIGHTEN}"
+        for function, name in _fixed_arguments(question, cell.cell.source):
+            yield cell.line, f"`{function}` may ignore its argument, as each check gives `{name}`. Vary it."
         for name in _unchecked(question, master.prompt_of(question.id), cell.cell.source):
             yield cell.line, f"the prompt asks for `{name}`, but nothing checks it. Add it to `check`."
 
@@ -47,6 +50,17 @@ def _slips_that_pass(question: Question) -> list[str]:
     caught = {slip.description for name, slip in slips if not passes(name, slip)}
     is_tight = question.tolerance <= DEFAULT_TOLERANCE  # A wider one is the author's choice.
     return [slip.description for _, slip in slips if is_tight and slip.description not in caught]
+
+
+def _fixed_arguments(question: Question, solution: str) -> Iterator[tuple[str, str]]:
+    """Each function that is asked for, with each name of the notebook that all of its calls give it."""
+    calls = [
+        node for one in question.judged for node in ast.walk(ast.parse(one)) if isinstance(node, ast.Call)
+    ]
+    for function in (node.name for node in parsed(solution) if isinstance(node, ast.FunctionDef)):
+        for given in zip(*(call.args for call in calls if function_of(call) == function), strict=False):
+            if isinstance(given[0], ast.Name) and len(set(map(ast.unparse, given))) == 1:
+                yield function, given[0].id
 
 
 def _unchecked(question: Question, prompt: str, solution: str) -> list[str]:

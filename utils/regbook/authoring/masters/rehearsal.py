@@ -142,8 +142,8 @@ def _printed(result: StepResult) -> str:
 
 def _slips_in(printed: str) -> dict[str, list[Slip]]:
     slips: dict[str, list[Slip]] = {}
-    for check, signature, description in json.loads(printed or "[]"):
-        slips.setdefault(check, []).append(Slip(signature, description))
+    for check, slip in json.loads(printed or "[]"):
+        slips.setdefault(check, []).append(Slip(*slip))
     return slips
 
 

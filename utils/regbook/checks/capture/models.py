@@ -23,6 +23,7 @@ _FAMILIES = {
     **dict.fromkeys(["RLM", "HuberRegressor"], "robust regression"),
     **dict.fromkeys(["Ridge", "RidgeCV"], "ridge"),
     **dict.fromkeys(["Lasso", "LassoCV"], "lasso"),
+    **dict.fromkeys(["ElasticNet", "ElasticNetCV"], "penalised (elastic net)"),
     "Probit": "probit",
     "MNLogit": "multinomial logit",
     "MixedLM": "mixed",

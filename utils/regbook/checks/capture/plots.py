@@ -28,7 +28,7 @@ def capture_plot(value: Any) -> Plot | Missing | Unreadable | None:
     ]
     panel_sizes, out_of_view = [], 0
     lines = [line for axes in panels for line in axes.lines if _is_curve(line)]
-    drawn["curves"] = [_finite(line.get_path().vertices) for line in lines]
+    drawn["curves"] = [_on_numeric_axis(line.axes, _finite(line.get_path().vertices)) for line in lines]
     for axes in panels:
         before = len(drawn["points"])
         _collect(axes, drawn)
@@ -36,6 +36,7 @@ def capture_plot(value: Any) -> Plot | Missing | Unreadable | None:
         low, high = np.sort([axes.get_xlim(), axes.get_ylim()]).T
         panel_sizes.append(len(points))
         out_of_view += int(((points < low) | (points > high)).any(axis=1).sum())
+        drawn["points"][before:] = [_on_numeric_axis(axes, layer) for layer in drawn["points"][before:]]
     size = sum(len(array) for kind, arrays in drawn.items() if kind != "guides" for array in arrays)
     if size == 0:
         return Missing("has nothing drawn on it yet. After `plt.show()`, `plt.gca()` gives new, empty axes")
@@ -102,6 +103,17 @@ def _collect(axes: "Axes", drawn: dict[str, list[np.ndarray]]) -> None:
     for container in axes.containers:
         if (lengths := getattr(container, "datavalues", None)) is not None:
             drawn["bars"].append(_floats(lengths)[np.isfinite(_floats(lengths))])
+
+
+def _on_numeric_axis(axes: Any, vertices: np.ndarray) -> np.ndarray:
+    """Years that are given as text stand at 0, 1, 2 and so on, and read as the years."""
+    if type(axes.xaxis.get_major_locator()).__name__ != "StrCategoryLocator":
+        return vertices
+    places = axes.xaxis.get_majorticklocs()
+    labels = axes.xaxis.get_major_formatter().format_ticks(places)
+    if not (labels and all(label.isdecimal() for label in labels)):
+        return vertices
+    return np.column_stack([np.interp(vertices[:, 0], places, list(map(float, labels))), vertices[:, 1]])
 
 
 def _is_curve(line: Any) -> bool:

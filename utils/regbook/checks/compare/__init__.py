@@ -6,10 +6,11 @@ import numpy as np
 
 from regbook.checks.answers import Answer, Form, Kind, Missing, Model, Plot, Table, Unreadable, form_of
 from regbook.checks.compare.model_reasons import model_reason
-from regbook.checks.compare.models import same_model
+from regbook.checks.compare.models import has_other_reference, same_model
 from regbook.checks.compare.plots import plot_reason, same_plot
 from regbook.checks.compare.tables import same_table, table_doubt, table_reason, wrong_places
 from regbook.checks.compare.tolerance import Tolerance
+from regbook.checks.key import Demand
 
 _ROUGH = 0.003  # How far from the maximum the default solver may stop.
 
@@ -47,6 +48,13 @@ def doubt(answer: Answer, expected: Answer, tolerance: Tolerance) -> str | None:
         and (why := table_doubt(answer, expected, tolerance))
     ):
         return why
+    if (
+        isinstance(answer, Model)
+        and isinstance(expected, Model)
+        and Demand.REFERENCE not in tolerance.demands
+        and has_other_reference(answer, expected, tolerance)
+    ):
+        return "has the right fitted values, but another reference level than expected"
     is_rough = isinstance(answer, Table | Model) and answer.roughly_fitted
     if is_rough and same(answer, expected, replace(tolerance, relative=max(tolerance.relative, _ROUGH))):
         return "is close, but scikit-learn's solver may have stopped early. Fit again with `tol=1e-8`"
@@ -79,7 +87,7 @@ def symptom(answer: Answer, expected: Answer, tolerance: Tolerance) -> str:
     if isinstance(answer, Table) and isinstance(expected, Table):
         return wrong_places(answer, expected, tolerance)
     if isinstance(expected, Model):
-        return "has other coefficients than expected. Check the outcome, the predictors and the rows"
+        return "has other coefficients than expected"
     return "shows other values than those asked for"
 
 

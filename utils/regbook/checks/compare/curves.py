@@ -36,8 +36,9 @@ def how_it_is_drawn(given: np.ndarray, wanted: np.ndarray, room: np.ndarray) -> 
         return "has its axes exchanged"
     if follows(given[np.argsort(given[:, 0])], wanted):
         return "joins the right values in the wrong order. Sort them along the horizontal axis"
-    by_position = np.column_stack([np.arange(len(wanted)) / room[0], wanted[:, 1]])
-    if agree(given, by_position) and not agree(wanted, by_position):
+    positions = np.arange(len(given)) / room[0]
+    has_right_heights = agree(given[:, 1], wanted[:, 1]) or agree(given[[0, -1], 1], wanted[[0, -1], 1])
+    if has_right_heights and agree(given[:, 0], positions) and not agree(wanted[:, 0], positions):
         return "plots its values against their positions 0, 1, 2 and so on. Give the horizontal values too"
     return None
 
@@ -54,6 +55,8 @@ def how_it_runs(given: np.ndarray, wanted: np.ndarray, room: np.ndarray) -> str 
         return (
             f"has a line of the right shape that lies too {side}. Check the constant, and what is held fixed"
         )
+    if np.ptp(ours + theirs) < 0.1:
+        return "has a line of the right shape, but upside down"
     if _is_straight(given):
         if not _is_straight(wanted):
             return "has a straight line, where a curve is asked for"

@@ -11,6 +11,7 @@ from regbook.checks.compare.patterns import agree
 from regbook.checks.compare.tolerance import Tolerance
 
 _OPTIMISER = {"solver", "tol", "max_iter", "fit_intercept"}
+_PENALTY = {"C", "penalty", "l1_ratio"}  # There are several ways to ask for none.
 
 
 def model_reason(answer: Model, expected: Model, tolerance: Tolerance) -> str | None:
@@ -28,8 +29,7 @@ def _of_recipe(answer: Model, expected: Model, tolerance: Tolerance) -> Iterator
         yield "has not been fitted. Call `.fit(...)` on it"
     if answer.name != expected.name:
         yield f"is a {listed([answer.name])}, which is not the kind of model asked for"
-    if settings := models.other_settings(answer, expected, tolerance):
-        yield f"does not have the {listed(settings)} asked for"
+    yield from _of_settings(models.other_settings(answer, expected, tolerance), expected)
     yield from _of_rows(answer, expected)
     if answer.column_count != expected.column_count:
         yield f"was fitted on {answer.column_count} columns, but should be fitted on {expected.column_count}"
@@ -70,15 +70,24 @@ def _of_estimates(answer: Model, expected: Model, tolerance: Tolerance) -> Itera
     yield from _of_values(answer, expected)
     yield from _of_names(answer, expected)
     settings = models.other_settings(answer, expected, tolerance) if answer.name == expected.name else []
-    if substantial := [name for name in settings if name not in _OPTIMISER]:
-        yield f"does not have the {listed(substantial)} asked for"
+    idle = _OPTIMISER if expected.penalised else _OPTIMISER | _PENALTY
+    yield from _of_settings([name for name in settings if name not in idle], expected)
     if not answer.converged:
         yield "stopped before it converged. Check the solver and the scales of the predictors"
     if models.differ(answer.weights, expected.weights):
         yield "has the right outcome and predictors, but does not weight the rows as asked"
     if models.differ(answer.offset, expected.offset):
         yield "has the right outcome and predictors, but not the exposure or offset asked for"
-    yield from _of_coefficients(answer, expected, tolerance, settings)
+    yield from _of_coefficients(
+        answer, expected, tolerance, [name for name in settings if name not in _PENALTY]
+    )
+
+
+def _of_settings(differing: list[str], expected: Model) -> Iterator[str]:
+    if asked_for := [name for name in differing if name in expected.settings]:
+        yield f"does not have the {listed(asked_for)} asked for"
+    if differing:
+        yield f"does not leave {listed(differing)} at the default"
 
 
 def _of_rows(answer: Model, expected: Model) -> Iterator[str]:
@@ -100,7 +109,7 @@ def _of_values(answer: Model, expected: Model) -> Iterator[str]:
         if any(not models.differ(answer.outcome, column) for column in expected.columns):
             yield "has a predictor as its outcome. Check which variable is to be explained"
         if len(lacking) >= max(len(expected.columns) - 1, 1):
-            yield "was fitted on other data: neither its outcome nor its predictors have the values asked for"
+            yield "has neither the outcome nor the predictors asked for"
         if agree(np.sort(-answer.outcome[2:]), expected.outcome[2:]):
             yield "has an outcome of the wrong sign"
         if not lacking and np.isclose(answer.outcome[0] + expected.outcome[0], 1):
@@ -109,10 +118,12 @@ def _of_values(answer: Model, expected: Model) -> Iterator[str]:
     if any(not models.differ(answer.columns[position], answer.outcome) for position in extra):
         yield "has its outcome among its predictors"
     if empty := [position for position in extra if not answer.columns[position].any()]:
-        yield f"has {listed(_terms_at(answer, empty))}, which is 0 in every row. Check how it is made"
+        yield f"has {listed(models.terms_at(answer, empty))}, which is 0 in every row. Check how it is made"
     if answer.rank_deficient and extra:
         yield "has a term that the others determine exactly, so its coefficients are not unique"
-    unwanted, absent = _terms_at(answer, extra), _terms_at(expected, lacking)
+    unwanted, absent = models.terms_at(answer, extra), models.terms_at(expected, lacking)
+    if models.same_fitted_values(answer, expected) and not (extra or lacking):
+        yield "gives the right fitted values, but has another reference level"
     if extra and lacking:
         how = (
             _transformation(answer.columns[extra[0]], expected.columns[lacking[0]]) if len(extra) == 1 else ""
@@ -122,8 +133,11 @@ def _of_values(answer: Model, expected: Model) -> Iterator[str]:
                 f"gives the right fitted values, but {listed(unwanted)} is not coded as asked. "
                 "Check its units, its centre and the reference level"
             )
-        also = f", and lacks {len(lacking) - len(extra)} more" if len(lacking) > len(extra) else ""
-        yield f"has {listed(unwanted)} in place of a predictor that is asked for{how}{also}"
+        if len(extra) != len(lacking):
+            yield f"has {listed(unwanted)} where the question asks for {listed(absent)}"
+        if unwanted == absent:
+            yield f"has other values in {listed(unwanted)} than those asked for{how}"
+        yield f"has {listed(unwanted)}, whose values are not those of any predictor that is asked for{how}"
     yield from _of_terms(unwanted, absent)
 
 
@@ -141,10 +155,6 @@ def _transformation(given: np.ndarray, wanted: np.ndarray) -> str:
     if agree(given / given[1], wanted / wanted[1]):
         return ": it is in other units"
     return ""
-
-
-def _terms_at(model: Model, positions: list[int]) -> list[str]:
-    return [model.terms[position] if position < len(model.terms) else "a column" for position in positions]
 
 
 def _of_names(answer: Model, expected: Model) -> Iterator[str]:
@@ -193,7 +203,7 @@ def _of_coefficients(
             yield "has no constant"
         counts = {0 if model.estimates is None else model.estimates.size for model in (answer, expected)}
         if len(counts) == 1 and len(given) < len(wanted):
-            yield "has coefficients of 0 where there should be none. Check the outcome and the predictors"
+            yield "has coefficients of 0 where there should be none"
         elif not expected.penalised:
             yield f"has {len(given)} coefficients, the constant included, but should have {len(wanted)}"
         return
@@ -212,5 +222,5 @@ def _of_coefficients(
     is_known = answer.spectrum is not None and expected.spectrum is not None
     if is_known and not models.differ(answer.spectrum, expected.spectrum):
         yield "has the right predictors and rows, but another outcome"
-    if settings and np.allclose(given, wanted, rtol=0.2, atol=0):
-        yield f"has coefficients that are close, but it does not have the {listed(settings)} asked for"
+    if np.allclose(given, wanted, rtol=0.2, atol=0):
+        yield from (f"has coefficients that are close, but {why}" for why in _of_settings(settings, expected))

@@ -60,7 +60,13 @@ def same_estimates(answer: Model, expected: Model, tolerance: Tolerance) -> bool
         len(given) == len(wanted) and tolerance.close(given, wanted).all()
         for given in readings(answer, 0)
         for wanted in readings(expected, 0) + (readings(expected, 1) if centred else [])
-    ) or (tolerance.equivalent and _is_centred_version(answer, expected, tolerance))
+    ) or (
+        tolerance.equivalent
+        and (
+            _is_centred_version(answer, expected, tolerance)
+            or _is_solved_further(answer, expected, tolerance)
+        )
+    )
 
 
 def same_errors(answer: Model, expected: Model, tolerance: Tolerance) -> bool:
@@ -143,6 +149,37 @@ def same_fitted_values(answer: Model, expected: Model) -> bool:
     )
 
 
+def terms_at(model: Model, positions: list[int]) -> list[str]:
+    return [model.terms[position] if position < len(model.terms) else "a column" for position in positions]
+
+
+def has_other_reference(answer: Model, expected: Model, tolerance: Tolerance) -> bool:
+    """The same fit, in which no coefficient differs but the constant and those of a formula's categories."""
+    if not same_fitted_values(answer, expected) or answer.error_kind != expected.error_kind:
+        return False
+    given, wanted = (estimates_by_term(model) for model in (answer, expected))
+    plain = [estimate for term, estimate in wanted.items() if term != "const" and "[" not in term]
+    estimates = np.array(list(given.values()))
+    is_kept = all(tolerance.close(estimates, np.full(len(estimates), estimate)).any() for estimate in plain)
+    return is_kept and len(given) == len(wanted) > len(plain) + 1
+
+
+def _is_solved_further(answer: Model, expected: Model, tolerance: Tolerance) -> bool:
+    """A lasso's last digits depend on where its solver is told to stop."""
+    differing = set(other_settings(answer, expected, tolerance))
+    if answer.name != expected.name or "tol" not in differing or not differing <= {"tol", "max_iter"}:
+        return False
+    given, wanted = (
+        one.estimates if one.scaled_estimates is None else one.scaled_estimates for one in (answer, expected)
+    )
+    return (
+        given is not None
+        and wanted is not None
+        and given.shape == wanted.shape
+        and np.allclose(given, wanted, rtol=1e-3, atol=1e-3 * np.abs(wanted[1:]).max(initial=0))
+    )
+
+
 def _is_centred_version(answer: Model, expected: Model, tolerance: Tolerance) -> bool:
     """The same fit, in which each column that was replaced has kept its coefficient."""
     if Demand.CODING in tolerance.demands or not same_fitted_values(answer, expected):
@@ -151,5 +188,7 @@ def _is_centred_version(answer: Model, expected: Model, tolerance: Tolerance) ->
     if answer.estimates is None or expected.estimates is None or not 0 < len(extra) == len(lacking):
         return False
     if max(extra) >= len(answer.estimates) or max(lacking) >= len(expected.estimates):
+        return False
+    if Demand.REFERENCE in tolerance.demands and "const" in terms_at(expected, lacking):
         return False
     return bool(tolerance.close(np.sort(answer.estimates[extra]), np.sort(expected.estimates[lacking])).all())

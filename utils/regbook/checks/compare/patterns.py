@@ -23,9 +23,9 @@ _RELATIONS: list[tuple[Callable[[np.ndarray], np.ndarray], str]] = [
     (lambda x: x / (1 + x), "has been turned from odds into a probability once too often"),
     (lambda x: np.log(x / (1 - x)), "is on the scale of log-odds, not of probability"),
     (lambda x: 1 / (1 + np.exp(-x)), "has gone through the logistic function once too often"),
-    (lambda x: x - 1, "is a relative change, where a ratio is asked for"),
+    (lambda x: x - 1, "is too small by exactly 1. Check what you add or subtract"),
     (lambda x: 100 * (x - 1), "is a change in percent, where a ratio is asked for"),
-    (lambda x: np.abs(x + 1), "is too large by exactly 1, as a ratio is beside a relative change"),
+    (lambda x: np.abs(x + 1), "is too large by exactly 1. Check what you add or subtract"),
     (lambda x: 1 + x / 100, "is a ratio, where a change in percent is asked for"),
     (
         lambda x: 100 * np.log1p(x / 100),
@@ -33,8 +33,8 @@ _RELATIONS: list[tuple[Callable[[np.ndarray], np.ndarray], str]] = [
     ),
     (lambda x: np.log1p(x / 100), "is a change in logs, where a percentage is asked for"),
     (lambda x: x + 100, "is too large by exactly 100, as a level in percent is beside a change"),
-    (lambda x: 2 * x, "has a factor of 2 too many"),
-    (lambda x: x / 2, "lacks a factor of 2"),
+    (lambda x: 2 * x, "is twice as large as it should be"),
+    (lambda x: x / 2, "is half as large as it should be"),
 ]
 
 
@@ -68,7 +68,7 @@ def number_pattern(given: np.ndarray, expected: np.ndarray) -> str | None:
         return pattern
     if given.size > 2 or not (have_digits(expected, 1) or are_whole(expected)):
         if any(agree(given * 10.0**power, expected) for power in range(-9, 10)):
-            return "is on the wrong scale, by a power of ten. Check the units"
+            return "is off by a power of ten, as a value in other units would be"
         for relation, description in _RELATIONS:
             if agree(given, relation(expected)) and not agree(relation(expected), expected, 0.01):
                 return description
@@ -79,7 +79,7 @@ def number_pattern(given: np.ndarray, expected: np.ndarray) -> str | None:
     if given.size == 1 and _is_count_of(given.item(), expected.item()):
         return "is a count, where a share is asked for"
     if given.size == 1 and are_whole(expected) and expected.item() > 20 and abs(given - expected).item() == 1:
-        return "is off by exactly 1, as comes of rounding the other way or of one item more or less"
+        return "is off by exactly 1. Look at what you round, and where a count starts and ends"
     return None
 
 

@@ -49,7 +49,7 @@ def plot_reason(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | Non
             return _points_reason(answer, expected, tolerance)
         case _Fault.EXTRA_POINTS:
             extra = _count_extra_points(answer, expected, tolerance)
-            return f"shows the points asked for, and {extra:,} others. Draw it on new axes, without them"
+            return f"shows the points asked for, and {extra:,} others, which should not be there"
         case _Fault.STRAY_POINTS:
             strays = _count_strays(answer, expected, tolerance)
             return f"shows the points asked for, and {strays:,} from rows that should be left out"
@@ -170,6 +170,8 @@ def _line_reason(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | No
     drawn, wanted = _in_units(answer.curves, room), _in_units(expected.curves, room)
     absent = [line for line in wanted if not any(follows(given, line) for given in drawn)]
     wrong = [given for given in drawn[:10] if not any(follows(given, line) for line in wanted)]
+    # A line of two vertices beside a longer one is a guide, such as a diagonal.
+    wrong = sorted(wrong, key=len, reverse=True)[: len(absent)]
     for how, given, line in itertools.product((how_it_is_drawn, how_it_runs), wrong, absent[:10]):
         if why := how(given, line, room):
             return why

@@ -59,15 +59,18 @@ def other_quantity(answer: Table, known: dict[str, Answer]) -> str | None:
     return None
 
 
-def position_for_label(answer: Table, expected: Table, known: dict[str, Answer]) -> str | None:
-    """As `argmin` gives where `idxmin` is needed."""
+def position_for_label(
+    answer: Table, expected: Table, known: dict[str, Answer], words: set[str]
+) -> str | None:
+    """As `argmin` gives where `idxmin` is needed. `words` are those of the student's code."""
     if answer.cells.size != 1 or expected.cells.size != 1:
         return None
     (position, word), (number, label) = answer.cells.item(), expected.cells.item()
     for name, other in known.items():
         labels = other.rows if isinstance(other, Table) and other.rows else ()
         meant = [place for place, row in enumerate(labels) if row == (label or normal_label(number))]
-        if not word and meant == [position] and str(meant[0]) not in labels:  # Else it may be another label.
+        may_be_a_label = normal_label(position) in labels and not words & {"argmin", "argmax"}
+        if not word and meant == [position] and not may_be_a_label:
             return f"is a position in `{name}`, where the label at that position is asked for"
     return None
 

@@ -9,7 +9,13 @@ from regbook.checks.answers import Table, form_of
 from regbook.checks.compare.alignment import arrangements, in_labels_of, labels_say_transposed
 from regbook.checks.compare.labels import are_names, listed, say_something
 from regbook.checks.compare.patterns import agree, loose_pattern, number_pattern
-from regbook.checks.compare.tolerance import ROUNDING_RULE, Tolerance, are_whole, is_rounded_too_far
+from regbook.checks.compare.tolerance import (
+    ROUNDING_RULE,
+    Tolerance,
+    are_whole,
+    is_off_in_last_digit,
+    is_rounded_too_far,
+)
 from regbook.checks.key import Demand
 
 
@@ -29,9 +35,13 @@ def table_doubt(answer: Table, expected: Table, tolerance: Tolerance) -> str | N
             return "has the right values, but labels that the check cannot place. Use the question's names"
         return None
     cells = next(arrangements(answer, expected, by_value=False), None)
-    is_numeric = cells is not None and cells.size and np.all(cells["word"] == expected.cells["word"])
-    if cells is not None and is_numeric and is_rounded_too_far(cells["number"], expected.cells["number"]):
+    if cells is None or not cells.size or np.any(cells["word"] != expected.cells["word"]):
+        return None
+    given, wanted = cells["number"], expected.cells["number"]
+    if is_rounded_too_far(given, wanted):
         return f"is near, but has too few digits to be judged. {ROUNDING_RULE}"
+    if not are_whole(wanted) and is_off_in_last_digit(given, wanted):
+        return "is rounded, and off in its last digit. Work from unrounded values"
     return None
 
 
@@ -123,7 +133,7 @@ def _same_values(answer: Table, expected: Table, tolerance: Tolerance) -> bool:
     may_use_normal = tolerance.equivalent and Demand.QUANTILE not in tolerance.demands
     return any(
         _same_cells(cells, expected.cells, tolerance).all()
-        or (may_use_normal and _same_interval(cells["number"], expected.cells["number"]))
+        or (may_use_normal and _same_interval(cells["number"], expected.cells["number"], tolerance))
         for cells in arrangements(answer, expected, by_value=by_value)
     )
 
@@ -137,7 +147,7 @@ def _is_set_for_list(answer: Table, expected: Table) -> bool:
     return answer.unordered and not expected.unordered and len(answer.cells) > 1
 
 
-def _same_interval(given: np.ndarray, expected: np.ndarray) -> bool:
+def _same_interval(given: np.ndarray, expected: np.ndarray, tolerance: Tolerance) -> bool:
     """With hundreds of rows, 1.96 is as good as the quantile of t."""
     if expected.shape != (2, 1) or expected[0, 0] >= expected[1, 0]:
         return False
@@ -145,7 +155,21 @@ def _same_interval(given: np.ndarray, expected: np.ndarray) -> bool:
     is_symmetric = 100 * abs(low + high) < abs(low)
     # Limits that were converted move by different amounts. So do two unlike values, but far for their size.
     is_converted = 2 * abs(low + high) < abs(low) and np.allclose(given, expected, rtol=0.02, atol=0)
+    if is_symmetric and low > 0 and tolerance.degrees_of_freedom:
+        return abs(low) < 0.0015 and _is_normal_for_t(1 - 2 * low, tolerance.degrees_of_freedom)
     return bool(abs(low) < 0.0015 and (is_symmetric or is_converted))
+
+
+def _is_normal_for_t(ratio: float, degrees_of_freedom: tuple[float, ...]) -> bool:
+    """A prediction interval that leaves out the error of the fit is only a little narrower than that."""
+    from scipy import special
+
+    levels = np.array([[0.9], [0.95], [0.975], [0.995]])
+    normal = ratio * special.stdtrit(degrees_of_freedom, levels)
+    exact = special.ndtri(levels)
+    return any(
+        np.isclose(normal, typed, rtol=5e-5).any() for typed in (exact, exact.round(2), exact.round(3))
+    )
 
 
 def _lacks_labels(answer: Table, expected: Table, tolerance: Tolerance) -> bool:

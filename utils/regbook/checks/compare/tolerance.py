@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from regbook.checks.answers import Model
 from regbook.checks.key import DEFAULT_TOLERANCE, Demand, Question
 
 ROUNDING_RULE = "Keep three significant digits, or three decimals if that leaves two digits"
@@ -18,6 +19,7 @@ class Tolerance:
     demands: tuple[Demand, ...] = ()
     rounded: bool = False  # Correctly rounded values pass.
     equivalent: bool = False  # So does the same answer in another order, coding or unit.
+    degrees_of_freedom: tuple[float, ...] = ()  # Of the models that the answer builds on.
 
     def close(self, given: np.ndarray, expected: np.ndarray) -> np.ndarray:
         """Which values are the same, of two vectors or two tables of one shape."""
@@ -46,7 +48,11 @@ class Tolerance:
 
 
 def tolerance_of(question: Question) -> Tolerance:
-    return Tolerance(question.tolerance, question.absolute, question.demands)
+    models = [
+        one for one in (*question.answers.values(), *question.earlier.values()) if isinstance(one, Model)
+    ]
+    degrees = tuple(model.degrees_of_freedom for model in models if model.degrees_of_freedom)
+    return Tolerance(question.tolerance, question.absolute, question.demands, degrees_of_freedom=degrees)
 
 
 def are_whole(numbers: np.ndarray) -> bool:
@@ -72,15 +78,23 @@ def is_rounded_too_far(given: np.ndarray, expected: np.ndarray) -> bool:
     return any(_is_rounding_of(given, expected, places).all() for places in (1 - exponents, *decimals))
 
 
+def is_off_in_last_digit(given: np.ndarray, expected: np.ndarray) -> bool:
+    """As a sum of two rounded values may be."""
+    is_fine = np.abs(given - expected) < 0.01 * np.abs(expected)
+    return any((is_fine & _is_rounding_of(given, expected, places, units=1)).all() for places in (3, 4))
+
+
 def _exponents(numbers: np.ndarray) -> np.ndarray:
     size = np.abs(numbers)
     return np.floor(np.log10(np.where(size > 0, size, size.max(initial=0) or 1)))
 
 
-def _is_rounding_of(given: np.ndarray, expected: np.ndarray, decimals: int | np.ndarray) -> np.ndarray:
+def _is_rounding_of(
+    given: np.ndarray, expected: np.ndarray, decimals: int | np.ndarray, units: float = 0.5
+) -> np.ndarray:
     unit = 10.0 ** -np.asarray(decimals, dtype=float)
     is_round = np.abs(given / unit - np.round(given / unit)) < 1e-6
-    return is_round & (np.abs(given - expected) <= 0.5001 * unit)
+    return is_round & (np.abs(given - expected) <= (units + 1e-4) * unit)
 
 
 def _correctly_rounded(given: np.ndarray, expected: np.ndarray, size: np.ndarray) -> np.ndarray:

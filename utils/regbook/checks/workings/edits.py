@@ -4,6 +4,8 @@ import ast
 import math
 from collections.abc import Iterator, Sequence
 
+from regbook.checks.workings.vocabulary import look_alikes
+
 # The new expression, and the rest of the sentence "Look at ...".
 Edit = tuple[ast.expr, str]
 
@@ -14,22 +16,6 @@ _OTHER_SIGNS: dict[type[ast.operator], list[tuple[ast.operator, str]]] = {
     ast.Div: [(ast.Mult(), "what is multiplied and what is divided")],
 }
 _FUNCTIONS = {"sqrt": "square root", "log": "logarithm", "exp": "exponential", "abs": "absolute value"}
-_CONFUSED = [
-    words.split()
-    for words in (
-        "mean sum median",
-        "var std",
-        "argmax idxmax max",
-        "argmin idxmin min",
-        "cdf sf",
-        "ppf isf",
-        "statistic pvalue",
-        "params bse tvalues",
-        "df_resid nobs df_model",
-        "ssr ess centered_tss mse_resid",
-        "rsquared rsquared_adj",
-    )
-]
 
 
 def edits_of(node: ast.expr, names: Sequence[str], numbers: Sequence[float]) -> Iterator[Edit]:
@@ -46,7 +32,7 @@ def edits_of(node: ast.expr, names: Sequence[str], numbers: Sequence[float]) -> 
             for divisor in (0, 1):
                 yield ast.Call(node.func, node.args, [ast.keyword("ddof", ast.Constant(divisor))]), "`ddof`"
         case ast.Attribute(owner, word):
-            for other in (other for group in _CONFUSED if word in group for other in group if other != word):
+            for other in look_alikes(word):
                 yield ast.Attribute(owner, other, ast.Load()), f"what `{word}` gives"
         case ast.Constant(int(number) | float(number)):
             others = (

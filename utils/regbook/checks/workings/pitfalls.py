@@ -1,13 +1,14 @@
 """Code that runs without an error, and yet cannot mean what its writer meant."""
 
 import ast
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from regbook.checks.code import Statement
+from regbook.checks.workings.route import Route
 
 
-def pitfalls_in(steps: Sequence[Statement], meant: Collection[str] = ()) -> Iterator[str]:
-    """`meant` holds words of the solution's own code."""
+def pitfalls_in(route: Route) -> Iterator[str]:
+    steps = route.steps
     read = {
         node.id
         for step in steps
@@ -21,10 +22,6 @@ def pitfalls_in(steps: Sequence[Statement], meant: Collection[str] = ()) -> Iter
                 yield "Its code uses `^`, which in Python is not a power. Write `**`."
             case ast.Call(ast.Attribute(attr="percentile"), [_, levels]) if _are_shares(levels):
                 yield "Its code gives `percentile` shares, where it expects percentages from 0 to 100."
-            case ast.Call(ast.Attribute(attr="anova_lm") | ast.Name("anova_lm"), [_], []) if (
-                "anova_lm" not in meant
-            ):
-                yield "`anova_lm` of one model adjusts a term only for those before it. Compare two models."
             case ast.Call(
                 ast.Attribute(attr="roc_auc_score") | ast.Name("roc_auc_score"), [_, ast.Compare()]
             ):

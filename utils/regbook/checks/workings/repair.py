@@ -18,16 +18,14 @@ import numpy as np
 import pandas as pd
 
 from regbook.checks.answers import Table
-from regbook.checks.capture import capture_expressions, evaluate, notebook_names
+from regbook.checks.capture import evaluate, notebook_names
 from regbook.checks.code import Statement, following_from, function_of, leading_to, statements_in
-from regbook.checks.compare import same
 from regbook.checks.compare.patterns import agree
-from regbook.checks.compare.tolerance import have_digits, tolerance_of
 from regbook.checks.key import Question
-from regbook.checks.slips import numbers_of
+from regbook.checks.slips import is_common, numbers_of
 from regbook.checks.workings.edits import additions_to, edits_of
 
-_SECONDS = 0.03
+_SECONDS = 0.035  # Of the whole check.
 _LONGEST_QUOTE = 90
 _ARITHMETIC = """
     Series abs argmax argmin array asarray average cdf ceil corr corrcoef cov diag dot exp expit expm1 float
@@ -38,30 +36,31 @@ _IN_PLACE = {"out", "inplace", "overwrite_input", None}  # Keywords. None is `**
 _PLAIN_STATEMENTS = ast.Assign | ast.Return | ast.FunctionDef | ast.Import | ast.ImportFrom
 
 
-def repair_for(question: Question, namespace: dict[str, Any]) -> str | None:
-    """A sentence on where the slip in the first wrong value is."""
-    deadline = time.perf_counter() + _SECONDS
-    answers = capture_expressions(question.checks, namespace)
-    tolerance = replace(tolerance_of(question), rounded=True)
-    wrong = (one for one in question.checks if not same(answers[one], question.answers[one], tolerance))
-    check = next(wrong, "")
-    expected = question.answers.get(check)
-    # An edit can hit a number of few digits by chance.
-    if not isinstance(expected, Table) or have_digits(expected.cells["number"], 2):
+def repair_for(
+    question: Question, wrong: Sequence[str], namespace: dict[str, Any], started: float
+) -> str | None:
+    """A sentence on where the slip in the first wrong value is. The check began at `started`."""
+    check = next((name for name in wrong if name in question.checks), "")
+    expected = {name: question.answers.get(name) for name in question.calls_like(check) or [check]}
+    numbers = {name: one.cells["number"].ravel() for name, one in expected.items() if isinstance(one, Table)}
+    # An edit can hit a simple number by chance.
+    if check not in numbers or is_common(question.answers[check]):
         return None
     lists = question.workings[check].number_lists if check in question.workings else []
     stated = [number for numbers in lists for number in numbers]
-    numbers = expected.cells["number"].ravel()
     with (
         warnings.catch_warnings(action="ignore"),
         np.errstate(all="ignore"),
         contextlib.suppress(RecursionError),
     ):
         for chain, line, words in _edited(_harmless_chains(check, namespace), namespace, stated):
-            if time.perf_counter() > deadline:
+            if time.perf_counter() > started + _SECONDS:
                 break
             with contextlib.suppress(Exception):  # Most edits make no sense.
-                if agree(_numbers(check, chain, namespace), numbers, 1e-6):
+                scope = _after(chain, namespace)
+                if all(
+                    agree(numbers_of(evaluate(name, scope)).ravel(), numbers[name], 1e-6) for name in numbers
+                ):
                     return f"One small change in `{line}` puts it right. Look at {words}."
     return None
 
@@ -134,10 +133,10 @@ def _interchangeable(statement: Statement, namespace: dict[str, Any]) -> list[st
     return sorted(parameters | {name for name in statement.reads if isinstance(namespace.get(name), kinds)})
 
 
-def _numbers(check: str, chain: Sequence[Statement], namespace: dict[str, Any]) -> np.ndarray:
+def _after(chain: Sequence[Statement], namespace: dict[str, Any]) -> dict[str, Any]:
     module = ast.fix_missing_locations(ast.Module([statement.node for statement in chain], []))
     exec(compile(module, "<repair>", "exec"), scope := {**namespace, "_numpy": np})
-    return numbers_of(evaluate(check, scope)).ravel()
+    return scope
 
 
 def _quote(line: ast.stmt) -> str:

@@ -8,7 +8,9 @@ from regbook.checks.workings import syntax, vocabulary
 
 _TELLING_UPSTREAM = {
     *vocabulary.PIPELINES,
-    "scoring",
+    *vocabulary.ERRORS,
+    *vocabulary.PLAIN_LOGIT,
+    "score",
     *vocabulary.AGAINST_THE_CONSTANT,
     *vocabulary.COMPARE_MODELS,
 }
@@ -27,6 +29,11 @@ class Workings:
     settings: dict[str, str]  # As "function.keyword": a literal value or an input, or "" if it is computed.
     items: dict[str, int]  # Which item it takes from what a function returns.
     number_lists: list[list[float]] = field(default_factory=list)  # Those that the assignment's text gives.
+    typed_values: dict[str, list[float]] = field(default_factory=dict)  # Likewise, by column of a new row.
+    fitted_to: list[str] = field(default_factory=list)  # The inputs that it fits something to.
+
+
+UNKNOWN = Workings([], [], {}, [], {}, [], {}, {})  # As in a key of format 1.
 
 
 def solution_workings(
@@ -73,6 +80,12 @@ def solution_workings(
             for numbers in syntax.number_lists_in(route)
             if len(numbers) > 2 and all(f"{number:g}" in mentioned for number in numbers)
         ],
+        typed_values={
+            name: numbers
+            for name, numbers in syntax.typed_values_in(route).items()
+            if all(f"{number:g}" in {"0", "1", *mentioned} for number in numbers)
+        },
+        fitted_to=sorted(syntax.fitted_to_in(route) & inputs),
     )
 
 

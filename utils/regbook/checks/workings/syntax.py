@@ -2,11 +2,13 @@
 
 import ast
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 import pandas as pd
 
 from regbook.checks.code import Statement, function_of, leading_to
+from regbook.checks.workings import vocabulary
 
 _OF_ANY_TABLE = set(dir(pd.DataFrame))
 
@@ -21,7 +23,18 @@ def imported_in(statements: Sequence[Statement]) -> set[str]:
 
 def words_in(statements: Sequence[Statement]) -> set[str]:
     """The attributes, the functions called by name, and the words inside strings such as formulas."""
-    return _words(_nodes(statements))
+    return set(_words(_nodes(statements)))
+
+
+def tokens_in(statements: Sequence[Statement]) -> Counter[str]:
+    """How often each word, name and operator stands in them."""
+    nodes = list(_nodes(statements))
+    called = {node.func for node in nodes if isinstance(node, ast.Call)}
+    names = (node.id for node in nodes if isinstance(node, ast.Name) and node not in called)
+    operators = (
+        type(node).__name__ for node in nodes if isinstance(node, ast.operator | ast.cmpop | ast.USub)
+    )
+    return Counter([*_words(nodes), *names, *operators])
 
 
 def worked_on_in(statements: Sequence[Statement]) -> set[str]:
@@ -34,18 +47,16 @@ def worked_on_in(statements: Sequence[Statement]) -> set[str]:
     ]
     inside = [node for operation in operations for node in ast.walk(operation)]
     names = {node.id for node in inside if isinstance(node, ast.Name)}
-    return _words(inside) | words_in(leading_to(names, statements))
+    return {*_words(inside), *words_in(leading_to(names, statements))}
 
 
-def _words(nodes: Iterable[ast.AST]) -> set[str]:
-    words = set()
+def _words(nodes: Iterable[ast.AST]) -> Iterator[str]:
     for node in nodes:
         match node:
             case ast.Attribute(attr=word) | ast.Call(ast.Name(word)) | ast.keyword(arg=str(word)):
-                words.add(word)
+                yield word
             case ast.Constant(str(text)):
-                words.update(re.findall(r"\w+", text))
-    return words
+                yield from re.findall(r"\w+", text)
 
 
 def formula_texts_in(statements: Sequence[Statement]) -> list[str]:
@@ -65,6 +76,25 @@ def number_lists_in(statements: Sequence[Statement]) -> list[list[float]]:
         for numbers in values
         if len(numbers) > 1 and all(type(number) in (int, float) for number in numbers)
     ]
+
+
+def typed_values_in(statements: Sequence[Statement]) -> dict[str, list[float]]:
+    """From `{"age": [30, 40]}` and `dict(age=30)`, the numbers under each name that holds nothing else."""
+    entries: list[tuple[object, ast.expr]] = []
+    for node in _nodes(statements):
+        if isinstance(node, ast.Dict):
+            entries += zip((getattr(key, "value", None) for key in node.keys), node.values, strict=True)
+        elif isinstance(node, ast.Call) and function_of(node) == "dict":
+            entries += ((keyword.arg, keyword.value) for keyword in node.keywords)
+    values: dict[str, set[object]] = {}
+    for name, value in entries:
+        items = (getattr(item, "value", None) for item in getattr(value, "elts", [value]))
+        values.setdefault(str(name), set()).update(items)
+    return {
+        name: sorted(map(float, numbers))  # type: ignore[arg-type]
+        for name, numbers in values.items()
+        if all(type(number) in (int, float) for number in numbers)
+    }
 
 
 def columns_in(statements: Sequence[Statement], table: str) -> set[str]:
@@ -97,6 +127,25 @@ def assigned_columns_in(statements: Sequence[Statement]) -> set[str]:
 
 def calls_in(statements: Sequence[Statement]) -> Iterator[tuple[str, ast.Call]]:
     return ((function_of(node), node) for node in _nodes(statements) if isinstance(node, ast.Call))
+
+
+def fitted_to_in(statements: Sequence[Statement]) -> set[str]:
+    """The names whose rows a model or a scaler learns from. Powers and products learn nothing."""
+    return {
+        node.id
+        for function, call in calls_in(statements)
+        if function in ("fit", "fit_transform") and not _is_expansion(call.func, statements)
+        for argument in call.args[:1]
+        for node in ast.walk(argument)
+        if isinstance(node, ast.Name)
+    }
+
+
+def _is_expansion(method: ast.expr, statements: Sequence[Statement]) -> bool:
+    owner = getattr(method, "value", method)
+    binders = [item for item in statements if getattr(owner, "id", None) in item.binds]
+    words = {*_words(ast.walk(owner)), *words_in(binders)}
+    return "PolynomialFeatures" in words and not words & vocabulary.PIPELINES
 
 
 def items_in(statements: Sequence[Statement], names: Collection[str]) -> dict[str, int]:

@@ -1,5 +1,40 @@
 """Words of the libraries that say how a value was computed."""
 
+# Within a group, one word is easily written for another.
+LOOK_ALIKE = [
+    words.split()
+    for words in (
+        "mean sum median",
+        "var std sem",
+        "cov corr",
+        "min max",
+        "argmin argmax",
+        "idxmin idxmax",
+        "argmax idxmax max",
+        "argmin idxmin min",
+        "any all",
+        "isna notna",
+        "cdf sf pdf",
+        "ppf isf",
+        "log log10 log2 log1p",
+        "ceil floor round",
+        "params bse tvalues pvalues",
+        "resid fittedvalues",
+        "df_resid nobs df_model",
+        "rsquared rsquared_adj",
+        "ssr ess centered_tss mse_resid",
+        "llf llnull",
+        "aic bic",
+        "size nunique",
+        "ols logit probit",
+        "deviance pearson_chi2 null_deviance",
+        "resid_pearson resid_deviance resid_response",
+        "resid_studentized_internal resid_studentized_external",
+        "slope intercept rvalue stderr",
+        "statistic pvalue",
+        "fvalue f_pvalue",
+    )
+]
 # Within a group, no word is a way to compute another.
 CONFUSED = [
     words.split()
@@ -20,7 +55,7 @@ CONFUSED = [
         "binomtest pmf",
         "ppf pdf",
         "ols logit probit",
-        "Ridge Lasso",
+        "Ridge Lasso ElasticNet",
         "nunique size",
         "nunique count",
     )
@@ -63,9 +98,16 @@ SETTINGS = {
     "equal_var",
 }
 NUMBER_CATEGORIES = {"codes", "factorize", "LabelEncoder", "OrdinalEncoder"}
+ERRORS = {"scoring", "mean_squared_error", "root_mean_squared_error", "rmse", "mse"}
+PLAIN_LOGIT = {"logit", "Logit"}
 SCALERS = {"StandardScaler", "MinMaxScaler", "RobustScaler"}
 PIPELINES = {"make_pipeline", "Pipeline"}
 AGAINST_THE_CONSTANT = {"llr", "llr_pvalue", "f_pvalue", "llnull", "null_deviance"}
-COMPARE_MODELS = {"compare_f_test", "compare_lr_test", "f_test", "wald_test", "anova_lm", "llf"}
+COMPARE_MODELS = {"compare_f_test", "compare_lr_test", "f_test", "wald_test", "anova_lm", "llf", "ssr"}
+SIDES_OF_A_TIE = [{"Gt", "LtE"}, {"GtE", "Lt"}]  # The comparisons of each pair split values alike.
 TAKE_ROWS = {"iloc", "sample", "query", "head"}
 FIT = {"fit", "lstsq", "polyfit", "linregress", "solve", "inv", "pinv", "cov", "corr", "minimize"}
+
+
+def look_alikes(word: str) -> list[str]:
+    return [other for group in LOOK_ALIKE if word in group for other in group if other != word]

@@ -3,7 +3,14 @@
 import ast
 from collections.abc import Iterator, Sequence
 
-from regbook.authoring.masters.slips.wording import OTHER_DIVISOR, SIGNS, STEPS, Mutation, bracketed
+from regbook.authoring.masters.slips.wording import (
+    OTHER_DIVISOR,
+    SIGNS,
+    STEPS,
+    WITH_ZEROS,
+    Mutation,
+    bracketed,
+)
 from regbook.checks.code import function_of
 
 _NUMPY = "__import__('numpy')"
@@ -22,7 +29,7 @@ _SIDES = [("alternative", side, "a test is one-sided, or has the other side") fo
 _LEVELS = [("alpha", alpha, "an interval has another level") for alpha in (0.1, 0.05, 0.01, 0.025, 0.95)]
 # For each function: a keyword, a value that it may be given in error, and the words for that.
 _SETTINGS: dict[str, Sequence[tuple[str, object, str]]] = {
-    **dict.fromkeys(["var", "std", "cov"], _DIVISORS),
+    **dict.fromkeys(["var", "std", "sem", "cov"], _DIVISORS),
     **dict.fromkeys(["conf_int", "summary_frame"], _LEVELS),
     "fit": _ROBUST,
     "cut": [("right", side, "the bins are closed on their other side") for side in (True, False)],
@@ -110,10 +117,16 @@ def _of_method(name: str, call: ast.Call) -> Iterator[Mutation]:
             for change in ("+ 1", "- 1"):
                 code = f"{bracketed(law)}.{name}({bracketed(value)}, {bracketed(degrees)} {change})"
                 yield code, "the degrees of freedom are off by 1"
+        case ast.Call(ast.Attribute(attr="join"), [ast.GeneratorExp() | ast.ListComp() as terms]):
+            if "**" in ast.unparse(terms):
+                yield (
+                    f"[*{bracketed(terms)}][-1]",
+                    "a polynomial has its highest power alone, without the lower ones",
+                )
         case ast.Call(_, [matrix]) if name == "inv":
             yield f"1 / {bracketed(matrix)}", "a matrix is inverted entry by entry"
         case ast.Call(ast.Attribute(values, "dropna" | "fillna")):
-            yield f"{bracketed(values)}.fillna(0)", "missing values are counted as 0"
+            yield f"{bracketed(values)}.fillna(0)", WITH_ZEROS
             yield f"{bracketed(values)}.dropna()", "each row with a gap in any column is dropped"
         case ast.Call(ast.Attribute(ast.Call(ast.Attribute(values, "groupby")), "diff" | "shift" | "cumsum")):
             yield f"{bracketed(values)}.{name}()", f"`{name}` runs on from one group into the next"

@@ -18,6 +18,7 @@ _SLIPS = [
     (r"\+ *([^+~]*[^+~ ])", "", r"`\1` is left out of a model"),
     (r"(?<=~) *([^+]*[^+ ]) *\+", "", r"`\1` is left out of a model"),
     (r"(~[^+]+)\+.+\+.+", r"\1", "a model has its first predictor alone"),
+    (r"(~[^+]+\+[^+]+)\+.+\+.+", r"\1", "a model has its first two predictors alone"),
     (r"~.+", r"\g<0> - 1", STEPS["add_constant"]),
     (r"- ?1\b|\b0 ?\+", "", "a model has a constant that it should not have"),
     (r"^([^+]+)~([^+]+)$", r"\2~\1", "the outcome and the predictor are exchanged"),

@@ -28,7 +28,7 @@ _OTHER_ROWS = "the opposite rows or cases are taken: those that should be left o
 _WRONG_SIGN = "one term of a sum or a difference has the wrong sign"
 _COUNT = r"\b(len|n|n_\w+|nobs|df\w*|size|shape|count|rows)\b"
 _MOST_ITEMS = 8
-_SPREAD = r"\.(var|std)\(\)"
+_SPREAD = r"\.(var|std|sem)\(\)"
 
 
 def mutations_of(statement: ast.stmt, rivals: Rivals) -> Iterator[Mutation]:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from regbook.authoring.masters.slips.wording import Mutation
+from regbook.authoring.masters.slips.wording import WITH_ZEROS, Mutation
 from regbook.checks.code import Statement, free_names
 from regbook.checks.workings import syntax
 
@@ -89,14 +89,15 @@ class Rivals:
                 others.append(
                     (f"{name}.dropna()", "each row with a gap in any column is dropped, used or not")
                 )
-                others.append((f"{name}.fillna(0)", "missing values are counted as 0"))
+                others.append((f"{name}.fillna(0)", WITH_ZEROS))
             for other, description in others:
                 yield [f"{name} = {other}\n{sources[0]}", *sources[1:]], description
         for column in self._used:
             for other in self._columns_like(column, self._used):
                 changed = [_replaced(source, {column: other}) for source in sources]
                 yield changed, f"`{other}` stands in place of another column"
-        for first, second in list(itertools.combinations(self._used, 2))[:_MOST]:
+        outcomes = set(re.findall(r"(\w+) ~", " ".join(sources)))  # A regression is easily turned round.
+        for first, second in sorted(itertools.combinations(self._used, 2), key=outcomes.isdisjoint)[:_MOST]:
             changed = [_replaced(source, {first: second, second: first}) for source in sources]
             yield changed, f"`{first}` and `{second}` have changed places"
 

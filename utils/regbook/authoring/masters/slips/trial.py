@@ -11,11 +11,13 @@ import numpy as np
 import pandas as pd
 
 from regbook.authoring.masters.slips.budget import calls_made_by
+from regbook.authoring.masters.slips.marks import NO_MARKS, Marks, marks_of
 from regbook.authoring.masters.slips.mutations import mutations_of
 from regbook.authoring.masters.slips.rivals import NO_RIVALS, Rivals
 from regbook.checks.capture import evaluate, notebook_names
 from regbook.checks.code import Statement, following_from, leading_to, statements_in
 from regbook.checks.compare.tolerance import are_whole
+from regbook.checks.key import Slip
 from regbook.checks.slips import numbers_of, signature
 from regbook.checks.workings import syntax
 
@@ -43,20 +45,25 @@ class Trial:
         self.right = _values(checks, namespace)
         names = {name for check in self.right for name in notebook_names(check)}
         route = [item for item in leading_to(names, statements_in(cells[-1])) if not item.is_import]
-        self.route = [part for statement in route for part in self._with_fits_named(statement)]
+        self.route = [part for statement in route for part in self._spelt_out(statement)]
         notebook = [statement for cell in cells for statement in statements_in(cell)]
         self.rivals = Rivals(namespace, notebook, self.route, known, set(self.right))
 
-    def slips(self) -> list[tuple[str, list[float], str]]:
-        """Each as the check, the signature of its value, and what was done."""
-        found: dict[tuple[tuple[str, tuple[float, ...]], ...], str] = {}
-        for values, description in (*self._row_counts(), *self._outcomes()):
+    def slips(self) -> list[tuple[str, Slip]]:
+        """Each with its check. Of slips with one result, the next is kept if code can rule out the first."""
+        found: dict[tuple[tuple[str, tuple[float, ...]], ...], list[Slip]] = {}
+        for number, (values, description, marks) in enumerate([*self._row_counts(), *self._outcomes()]):
             changed = [check for check, value in values.items() if self._is_telling(check, value)]
-            found.setdefault(
-                tuple((check, tuple(signature(values[check]))) for check in changed), description
-            )
-        slips = dict.fromkeys((*change, words) for changes, words in found.items() for change in changes)
-        return [(check, list(numbers), words) for check, numbers, words in slips][:_MOST_SLIPS]
+            alike = found.setdefault(tuple((check, tuple(signature(values[check]))) for check in changed), [])
+            if changed and all(one.description != description and (one.words or one.fewer) for one in alike):
+                alike.append(Slip([], description, number, *marks))
+        slips = [
+            (check, slip._replace(signature=list(numbers)))
+            for changes, alike in found.items()
+            for slip in alike
+            for check, numbers in changes
+        ]
+        return slips[:_MOST_SLIPS]
 
     def _is_telling(self, check: str, value: np.ndarray) -> bool:
         right = self.right[check]
@@ -64,19 +71,20 @@ class Trial:
         is_alike = value.size == right.size and np.count_nonzero(value) >= np.count_nonzero(right)
         return bool(is_alike) and not np.allclose(signature(value), signature(right), 1e-5, 0)
 
-    def _row_counts(self) -> Iterator[tuple[Values, str]]:
+    def _row_counts(self) -> Iterator[tuple[Values, str, Marks]]:
         """Many a slip makes a condition true of every row, and the count cannot tell which it was."""
         counts = [check for check, value in self.right.items() if value.size == 1 and are_whole(value)]
         for name in sorted(syntax.reads_in(self.route)):
             rows = self.namespace.get(name)
             if isinstance(rows, np.ndarray | pd.Series | pd.DataFrame) and rows.ndim:
-                yield dict.fromkeys(counts, np.array(float(len(rows)))), "every row is counted"
+                yield dict.fromkeys(counts, np.array(float(len(rows)))), "every row is counted", NO_MARKS
                 yield (
                     {check: len(rows) - self.right[check] for check in counts},
                     "the opposite rows are counted",
+                    NO_MARKS,
                 )
 
-    def _outcomes(self) -> Iterator[tuple[Values, str]]:
+    def _outcomes(self) -> Iterator[tuple[Values, str, Marks]]:
         budget, deadline = float(_BUDGET), time.process_time() + _RUNAWAY_SECONDS
         for slip in sorted(self._candidates(), key=lambda one: one.cost * one.rarity):
             if budget < 0 or time.process_time() > deadline:
@@ -87,7 +95,12 @@ class Trial:
                 values = self._run(slip.chain, slip.sources)
                 cost = slip.cost if values else slip.cost / 4  # What fails mostly does so at once.
             budget -= min(cost, _COSTLIEST)
-            yield values, slip.description
+            if values:
+                yield (
+                    values,
+                    slip.description,
+                    marks_of(slip.chain, slip.sources, slip.description, self.route),
+                )
 
     def _candidates(self) -> Iterator[_Candidate]:
         for position in reversed(range(len(self.route))):
@@ -127,20 +140,34 @@ class Trial:
             return {}
         return _values(list(self.right), namespace)
 
-    def _with_fits_named(self, statement: Statement) -> Sequence[Statement]:
-        """`a = f().fit().b` as `m = f().fit()` and `a = m.b`, so that a slip in the latter costs no fit."""
-        if not isinstance(statement.node, ast.Assign):
+    def _spelt_out(self, statement: Statement) -> Sequence[Statement]:
+        """With each formula as plain text, where it can have slips, and each fit in a statement of its own.
+
+        So in `a = f().fit().b` a slip in what follows the fit costs no fit.
+        """
+        scopes = ast.comprehension | ast.Lambda
+        if not isinstance(statement.node, ast.Assign) or any(
+            isinstance(node, scopes) for node in ast.walk(statement.node)
+        ):
             return [statement]
         source, named = ast.unparse(statement.node), ""
+        # What a part reads may have had another value since.
         for function, call in syntax.calls_in([statement]):
             fit, name = ast.unparse(call), f"_fit_{len(self.namespace)}"
             if function == "fit" and call is not statement.node.value and fit in source:
-                if any(isinstance(node, ast.comprehension | ast.Lambda) for node in ast.walk(statement.node)):
-                    break
-                with contextlib.suppress(Exception):  # What it reads has had another value since.
+                with contextlib.suppress(Exception):
                     self.namespace[name] = eval(fit, self.namespace)
                     source, named = source.replace(fit, name), f"{named}{name} = {fit}\n"
-        return statements_in(named + source)
+        source = named + source
+        for _, call in syntax.calls_in([statement]):
+            if call.args and isinstance(first := call.args[0], ast.Name | ast.JoinedStr | ast.BinOp):
+                with contextlib.suppress(Exception):
+                    if (
+                        isinstance(formula := eval(ast.unparse(first), self.namespace), str)
+                        and "~" in formula
+                    ):
+                        source = source.replace(f"({ast.unparse(first)},", f"({formula!r},")
+        return statements_in(source)
 
 
 def _has_loop(statements: Sequence[Statement]) -> bool:

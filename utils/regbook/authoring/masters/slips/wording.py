@@ -3,11 +3,14 @@
 import ast
 from collections.abc import Iterator
 
+from regbook.checks.workings.vocabulary import look_alikes
+
 # Source code, and the rest of the sentence "This matches what the solution gives when ...".
 Mutation = tuple[str, str]
 
 ON_BOUNDARY = "values that lie exactly on a boundary are put on its other side"
 OTHER_DIVISOR = "a variance has another divisor. Check `ddof`"
+WITH_ZEROS = "`fillna` counts missing values as 0"
 SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "**"}
 # What it means to leave out a call.
 STEPS = {
@@ -57,51 +60,23 @@ _MEANINGS = {
     "ess": "the explained sum of squares",
     "centered_tss": "the total sum of squares",
     "mse_resid": "the residual variance",
+    "ceil": "rounding up",
     "floor": "rounding down",
+    "round": "rounding to the nearest",
     "params": "a coefficient",
     "bse": "a standard error",
     "tvalues": "a test statistic",
     "pvalues": "a p-value",
+    "statistic": "a test statistic",
+    "pvalue": "a p-value",
     "resid": "a residual",
     "fittedvalues": "a fitted value",
     "nobs": "the number of rows",
 }
-_CONFUSED = [
-    words.split()
-    for words in (
-        "mean sum median",
-        "var std sem",
-        "cov corr",
-        "min max",
-        "argmin argmax",
-        "idxmin idxmax",
-        "any all",
-        "isna notna",
-        "cdf sf pdf",
-        "ppf isf",
-        "log log10 log2 log1p",
-        "ceil floor",
-        "params bse tvalues pvalues",
-        "resid fittedvalues",
-        "df_resid nobs df_model",
-        "rsquared rsquared_adj",
-        "ssr ess centered_tss mse_resid",
-        "llf llnull",
-        "aic bic",
-        "size nunique",
-        "ols logit probit",
-        "deviance pearson_chi2 null_deviance",
-        "resid_pearson resid_deviance resid_response",
-        "resid_studentized_internal resid_studentized_external",
-        "slope intercept rvalue stderr",
-        "statistic pvalue",
-        "fvalue f_pvalue",
-    )
-]
 
 
 def confused_with(word: str) -> Iterator[Mutation]:
-    for other in (other for group in _CONFUSED if word in group for other in group if other != word):
+    for other in look_alikes(word):
         needed = _MEANINGS.get(word, "another quantity")
         yield other, f"{_MEANINGS.get(other, f'`{other}`')} stands in place of {needed}"
 

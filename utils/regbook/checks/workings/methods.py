@@ -1,0 +1,69 @@
+"""Code that is sound in itself, but follows another statistical method than the solution."""
+
+import ast
+from collections.abc import Iterator
+
+from regbook.checks.code import leading_to
+from regbook.checks.workings import syntax, vocabulary
+from regbook.checks.workings.route import Route
+
+
+def wrong_methods_in(route: Route) -> Iterator[str]:
+    yield from _of_leaks(route)
+    yield from _of_models(route)
+    yield from _of_tests_and_scores(route)
+
+
+def _of_leaks(route: Route) -> Iterator[str]:
+    solution = route.solution
+    for rows in sorted(syntax.fitted_to_in(route.steps).difference(solution.fitted_to)):
+        training = f"{rows.removesuffix('_test')}_train" if rows != "test" else "train"
+        if training in solution.fitted_to:
+            yield f"Its code fits to `{rows}`. A model or a scaler should learn from the training rows alone."
+    is_scaled_apart = route.words & vocabulary.SCALERS and not route.words & vocabulary.PIPELINES
+    if (
+        is_scaled_apart
+        and "cross_val_score" in route.words
+        and vocabulary.PIPELINES.intersection(solution.words)
+    ):
+        yield "Its code scales before it cross-validates, so the scaler has seen each held-out fold."
+
+
+def _of_models(route: Route) -> Iterator[str]:
+    wanted = set(route.solution.words)
+    for function, call in syntax.calls_in(route.steps):
+        settings = {keyword.arg for keyword in call.keywords}
+        if (
+            function == "LogisticRegression"
+            and wanted & vocabulary.PLAIN_LOGIT
+            and not settings & {"C", "penalty", None}
+        ):
+            yield "Its code uses `LogisticRegression`, which adds a penalty unless it is told not to."
+    predictors = leading_to(syntax.fitted_to_in(route.steps), route.notebook)
+    is_scaled = syntax.words_in([*predictors, *route.steps]) & {*vocabulary.SCALERS, "std", "scale", "zscore"}
+    if (
+        {"Ridge", "Lasso"} & route.words
+        and "fit" in route.words
+        and wanted & vocabulary.SCALERS
+        and not is_scaled
+    ):
+        yield "Its code penalises predictors that it has not scaled."
+    if route.words & vocabulary.NUMBER_CATEGORIES and "fit" in route.words and "C" not in route.words:
+        yield "Its code numbers the categories, so that a model takes them for one quantity."
+
+
+def _of_tests_and_scores(route: Route) -> Iterator[str]:
+    wanted, calls = set(route.solution.words), list(syntax.calls_in(route.steps))
+    overall = route.final_words & vocabulary.AGAINST_THE_CONSTANT
+    compares_models = wanted & vocabulary.COMPARE_MODELS
+    if overall and compares_models and not wanted & vocabulary.AGAINST_THE_CONSTANT:
+        yield f"Its code uses `{min(overall)}`, which compares a model with one that has only a constant."
+    for function, call in calls:
+        is_of_one_model = (
+            len(call.args) == 1 and not call.keywords and not isinstance(call.args[0], ast.Starred)
+        )
+        if function == "anova_lm" and is_of_one_model and compares_models and "anova_lm" not in wanted:
+            yield "By default, `anova_lm` of one model adjusts a term only for those before it."
+    scorers = {function for function, _ in calls} & {"score", "cross_val_score"}
+    if scorers and wanted & vocabulary.ERRORS and "score" not in wanted and "scoring" not in route.words:
+        yield f"Its code takes what `{min(scorers)}` gives by default, which is R² or the accuracy."

@@ -1,0 +1,43 @@
+"""The statements by which a student came to an answer."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
+
+from regbook.checks.code import Statement, leading_to, statements_in
+from regbook.checks.workings import syntax
+from regbook.checks.workings.solution import Workings
+
+
+class Route:
+    def __init__(self, names: Collection[str], cells: Sequence[str], solution: Workings) -> None:
+        """`cells` is the student's code, in the order in which it ran."""
+        self.names, self.solution = names, solution
+        self.notebook = [statement for cell in cells for statement in statements_in(cell)]
+        self.provided = {*solution.inputs, *solution.rivals} - set(names)
+        self.steps = leading_to(names, self.notebook, self.provided)
+        self.reads, self.words = syntax.reads_in(self.steps), syntax.words_in(self.steps)
+
+    @cached_property
+    def upstream(self) -> list[Statement]:
+        """Its steps, after those that made what it starts from."""
+        return [*leading_to(self.reads, self.notebook), *self.steps]
+
+    @cached_property
+    def final_words(self) -> set[str]:
+        """Those from whose results nothing is worked out."""
+        return self.words - syntax.worked_on_in(self.steps)
+
+    def belies(self, words: Collection[str], fewer: Mapping[str, int] | None = None) -> bool:
+        """Whether the code lacks the marks of a fault: one of `words`, and less of some token in `fewer`."""
+        if not self.steps:
+            return False
+        lacks_words = bool(words) and not any(self._tokens[word] for word in words)
+        omits_nothing = bool(fewer) and all(
+            self._tokens[token] >= count for token, count in (fewer or {}).items()
+        )
+        return lacks_words or omits_nothing
+
+    @cached_property
+    def _tokens(self) -> Counter[str]:
+        return syntax.tokens_in(self.steps)

@@ -189,3 +189,13 @@ def test_years_may_be_plotted_as_text(verdict_on):
 
     assert verdict_on(by(["1980", "1981", "1982"]), by([1980, 1981, 1982])).outcome is Outcome.CORRECT
     assert verdict_on(by(["1981", "1982", "1983"]), by([1980, 1981, 1982])).outcome is Outcome.INCORRECT
+
+
+def test_a_further_bar_is_wrong_unless_it_is_empty_or_from_another_call(verdict_on):
+    def bars(*sets):
+        return axes_with(*(lambda axes, one=one: axes.bar(range(len(one)), one) for one in sets))
+
+    solution = bars([0.4, 0.7])
+    assert "shows 3 bars, but should show 2" in verdict_on(bars([0.4, 0.7, 9]), solution).message
+    for answer in (bars([0.4, 0.7, 0]), bars([0.4, 0.7], [1, 2, 3])):
+        assert verdict_on(answer, solution).outcome is Outcome.CORRECT

@@ -174,6 +174,7 @@ _FORMAT: dict[str, tuple[Any, dict[str, Reader]]] = {
             "layer_sizes": _many(_count),
             "out_of_view": _count,
             "bar_labels": _texts,
+            "bar_set_sizes": _many(_count),
             "axis_labels": _texts,
             "colour_centre": _optional(_number),
             "horizontal_bars": _flag,

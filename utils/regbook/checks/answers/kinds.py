@@ -97,6 +97,7 @@ class Plot:
     layer_sizes: tuple[int, ...] = ()  # And how many each call drew.
     out_of_view: int = 0  # How many of them lie beyond the limits of their axes.
     bar_labels: tuple[str, ...] = ()
+    bar_set_sizes: tuple[int, ...] = ()  # How many of the bars each call drew.
     axis_labels: tuple[str, ...] = ()
     colour_centre: float | None = None
     horizontal_bars: bool = False

@@ -53,6 +53,7 @@ def capture_plot(value: Any) -> Plot | Missing | Unreadable | None:
         layer_sizes=tuple(map(len, drawn["points"])),
         out_of_view=out_of_view,
         bar_labels=tuple(label for axes in panels for label in _bar_labels(axes)),
+        bar_set_sizes=tuple(map(len, drawn["bars"])),
         axis_labels=(panels[0].get_xlabel(), panels[0].get_ylabel()),
         colour_centre=_colour_centre(panels),
         log_axes=_log_axes(panels),

@@ -92,7 +92,7 @@ def _first_fault(answer: Plot, expected: Plot, tolerance: Tolerance) -> _Fault |
             return _Fault.STRAY_POINTS
         if answer.out_of_view > expected.out_of_view + 0.1 * len(expected.points):
             return _Fault.LIMITS
-    if not _has_values(answer.bars, expected.bars, tolerance):
+    if not _has_values(answer.bars, expected.bars, tolerance) or _has_stray_bars(answer, expected, tolerance):
         return _Fault.BARS
     if _has_wrong_bar_labels(answer, expected, tolerance):
         return _Fault.BAR_LABELS
@@ -243,6 +243,15 @@ def _has_values(given: np.ndarray, wanted: np.ndarray, tolerance: Tolerance) -> 
         return False
     nearest = np.array([given[np.abs(given - length).argmin()] for length in wanted])
     return bool(tolerance.close(nearest, wanted).all())
+
+
+def _has_stray_bars(answer: Plot, expected: Plot, tolerance: Tolerance) -> bool:
+    """Another call may draw anything, and a histogram may have further bins that are empty."""
+    if not 0 < len(expected.bars) < max(answer.bar_set_sizes, default=0):
+        return False
+    sets = np.split(answer.bars, np.cumsum(answer.bar_set_sizes[:-1], dtype=int))
+    counts = [np.count_nonzero(bars) for bars in sets if _has_values(bars, expected.bars, tolerance)]
+    return min(counts, default=0) > np.count_nonzero(expected.bars)
 
 
 def _has_exchanged_legend(answer: Plot, expected: Plot, tolerance: Tolerance) -> bool:

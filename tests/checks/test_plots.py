@@ -199,3 +199,11 @@ def test_a_further_bar_is_wrong_unless_it_is_empty_or_from_another_call(verdict_
     assert "shows 3 bars, but should show 2" in verdict_on(bars([0.4, 0.7, 9]), solution).message
     for answer in (bars([0.4, 0.7, 0]), bars([0.4, 0.7], [1, 2, 3])):
         assert verdict_on(answer, solution).outcome is Outcome.CORRECT
+
+
+def test_unsorted_rows_spoil_a_curve_but_not_a_straight_line(verdict_on):
+    def fitted(exper, degree):
+        return axes_with(lambda axes: axes.plot(exper, np.polyval(np.polyfit(EXPER, WAGE, degree), exper)))
+
+    assert "wrong order" in verdict_on(fitted(EXPER, 2), fitted(np.sort(EXPER), 2)).message
+    assert verdict_on(fitted(EXPER, 1), fitted(np.sort(EXPER), 1)).outcome is Outcome.CORRECT

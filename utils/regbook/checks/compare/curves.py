@@ -18,10 +18,11 @@ def follows(given: np.ndarray, wanted: np.ndarray) -> bool:
     # A little over 1, for a point just past the end of the given curve.
     if _distances(np.column_stack([x, y])[shared], given).max() > 1.2:
         return False
-    # A line that zigzags through a cloud of points passes near any line in it.
-    alongside = given[(given[:, 0] >= x.min()) & (given[:, 0] <= x.max())]
-    corners = alongside[:: len(alongside) // _SAMPLES + 1]
-    return not len(corners) or bool(np.median(_distances(corners, wanted)) <= 2)
+    # A line that zigzags through a cloud of points, or to and fro across a bend, passes near it too.
+    is_alongside = (given[:, 0] >= x.min()) & (given[:, 0] <= x.max())
+    middles = ((given[:-1] + given[1:]) / 2)[is_alongside[:-1] & is_alongside[1:]]
+    middles = middles[:: len(middles) // _SAMPLES + 1]
+    return not len(middles) or bool(np.mean(_distances(middles, wanted) > 2) <= 0.2)
 
 
 def has_other_ends(drawn: list[np.ndarray], wanted: np.ndarray) -> bool:

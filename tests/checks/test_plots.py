@@ -207,3 +207,53 @@ def test_unsorted_rows_spoil_a_curve_but_not_a_straight_line(verdict_on):
 
     assert "wrong order" in verdict_on(fitted(EXPER, 2), fitted(np.sort(EXPER), 2)).message
     assert verdict_on(fitted(EXPER, 1), fitted(np.sort(EXPER), 1)).outcome is Outcome.CORRECT
+
+
+@pytest.mark.parametrize(
+    ("demand", "asked_for", "alike", "unlike", "words"),
+    [
+        (
+            Demand.GUIDE,
+            lambda axes: axes.axhline(0),
+            lambda axes: axes.plot([0, 50], [0, 0]),
+            lambda axes: axes.axvline(0),
+            "no reference line",
+        ),
+        (
+            Demand.GUIDE,
+            lambda axes: axes.axvline(17.0171),
+            lambda axes: axes.vlines(17.0, 0, 9),
+            lambda axes: axes.axvline(13.5),
+            "no reference line",
+        ),
+        (
+            Demand.LEGEND,
+            lambda axes: axes.legend(["a"]),
+            lambda axes: axes.figure.legend(["b"]),
+            line,
+            "no legend",
+        ),
+        (
+            Demand.AXES,
+            lambda axes: axes.set(xlabel="a", ylabel="b"),
+            lambda axes: axes.set(xlabel="c", ylabel="d"),
+            lambda axes: axes.set(xlabel="a"),
+            "without a label",
+        ),
+    ],
+)
+def test_what_surrounds_the_data_counts_only_if_it_is_asked_for(
+    verdict_on, demand, asked_for, alike, unlike, words
+):
+    solution = axes_with(points, asked_for)
+    assert verdict_on(axes_with(points, unlike), solution).outcome is Outcome.CORRECT
+    assert verdict_on(axes_with(points, alike), solution, demands=(demand,)).outcome is Outcome.CORRECT
+    assert words in verdict_on(axes_with(points, unlike), solution, demands=(demand,)).message
+
+
+def test_a_line_just_beside_the_solutions_goes_to_a_person(verdict_on):
+    def curve(shift):
+        return axes_with(lambda axes: axes.plot([1, 2, 3, 4], np.array([0, 0.2, 0.7, 1]) + shift))
+
+    outcomes = [verdict_on(curve(shift), curve(0)).outcome for shift in (0.001, 0.006, 0.1)]
+    assert outcomes == [Outcome.CORRECT, Outcome.UNDECIDED, Outcome.INCORRECT]

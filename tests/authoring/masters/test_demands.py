@@ -18,6 +18,8 @@ from regbook.checks.key import Demand
         ("Find the 95% $t$ interval.", [Demand.QUANTILE]),
         ("Find the interval that it gives.", []),
         ("Put alpha on a logarithmic horizontal axis.", [Demand.SCALE]),
+        ("Draw each line over its group's own range.", [Demand.SPAN]),
+        ("Add a legend and a line at zero. Label both axes.", [Demand.LEGEND, Demand.GUIDE, Demand.AXES]),
         ("Build a pipeline.", [Demand.PIPELINE]),
         ("Take Adelie as the reference level.", [Demand.REFERENCE]),
         ("Draw a line from the smallest area in the sample to the largest.", [Demand.SPAN]),

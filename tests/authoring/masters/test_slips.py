@@ -50,6 +50,8 @@ def reason_for(solution, wrong, capsys, *, is_code_seen=False):
         ("x = np.exp(t.y).mean()", "np.exp(t.y.mean())", "the exponential is taken after averaging"),
         ("x = 2 * stats.t.sf(abs(-1.7), 9)", "stats.t.sf(1.7, 9)", "only one tail"),
         ("x = 2 * stats.t.sf(abs(-1.7), 9)", "2 * stats.t.cdf(1.7, 9)", "an absolute value is left out"),
+        ("x = np.exp(t.y.mean()) - 1", "np.exp(t.y.mean() - 1)", "inside `exp`"),
+        ("x = 1.5 ** t.y.mean()", "np.exp(0.5 * t.y.mean())", "a relative change"),
         ("x = t.y.corr(t.a)", "t.y.corr(t.a, method='spearman')", "ranks"),
         ("u = np.arange(900)\nx = (u > 122).sum()", "(u <= 122).sum()", "opposite rows"),
         ("x = t.y[t.a < 4].mean()", "t.y[t.a <= 4].mean()", "boundary"),

@@ -21,7 +21,7 @@ class NotebookWork:
     checked: dict[str, Verdict] = field(default_factory=dict)  # What each question's check last said.
 
     def check(self, question: Question, namespace: Namespace) -> Verdict:
-        started = time.perf_counter()
+        started = time.thread_time()
         verdict = self.checked[question.id] = _verdict(question, namespace, with_code=True)
         if verdict.outcome in ACCEPTED:
             return verdict

@@ -57,7 +57,11 @@ def explain(
         explained |= found is not None
     attempted = any(not isinstance(answers[name], Missing) for name in question.parts)
     faulted = {used for name in wrong if name in question.requirements for used in notebook_names(name)}
-    right = [f"`{name}`" for name in question.checks if name not in {*wrong, *faulted}]
+    right = [
+        f"`{name}`"
+        for name in question.checks
+        if name not in wrong and faulted.isdisjoint(notebook_names(name))
+    ]
     if names_right_ones and right and attempted and not question.hidden:
         sentences.append(f"{', '.join(right)} {'is' if len(right) == 1 else 'are'} right.")
     return " ".join(dict.fromkeys(sentences)), explained

@@ -34,6 +34,9 @@ class Demand(StrEnum):
     LAYOUT = "layout"
     SPAN = "span"
     SCALE = "scale"
+    LEGEND = "legend"
+    GUIDE = "guide"
+    AXES = "axes"
     PIPELINE = "pipeline"
     QUANTILE = "quantile"
 

@@ -6,6 +6,7 @@ from regbook.checks.answers import Model
 from regbook.checks.key import Answers, Demand
 
 _ROWS, _COLUMNS = r"\b(rows?|index|indexed)\b", r"\bcolumns?\b"
+_START = r"([-−]?\d[\d,.]*|\w+ (smallest|lowest)( \S+){0,4})"
 _STATED_BY = {
     Demand.ERRORS: r"standard errors",
     Demand.LABELS: r"\b(labell?ed|indexed|keys)\b",
@@ -15,8 +16,11 @@ _STATED_BY = {
     Demand.SEED: r"\brandom_state\b",
     Demand.DIRECTION: r"\b(horizontal|vertical) bar",
     Demand.LAYOUT: rf"{_ROWS}[^.]*{_COLUMNS}|{_COLUMNS}[^.]*{_ROWS}",
-    Demand.SPAN: r"\bfrom ([-−]?\d[\d,.]*|\w+ (smallest|lowest)( \S+){0,4}) to |\d, (…|\.\.\.),? \d",
+    Demand.SPAN: rf"\bfrom {_START} to |\d, (…|\.\.\.),? \d|\bown range\b",
     Demand.SCALE: r"\blog(arithmic)?[ -](\w+ )?(scale|axis|axes)|\b(axis|axes) (is |are )?logarithmic",
+    Demand.LEGEND: r"\b(a|the) legend\b",
+    Demand.GUIDE: r"\b(horizontal|vertical|reference|dashed|zero) lines?\b|\blines? at\b|\bthe diagonal\b",
+    Demand.AXES: r"\blabel (both|the|each|your)( two)? ax[ei]s\b|\blabell?ed axes\b|\baxis labels\b",
     Demand.QUANTILE: r"\bt\$?[ -](interval|distribution|quantile)",
     Demand.PIPELINE: r"\bpipeline\b",
 }

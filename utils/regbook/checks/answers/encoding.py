@@ -169,6 +169,8 @@ _FORMAT: dict[str, tuple[Any, dict[str, Reader]]] = {
             "curves": _many(_points),
             "curve_labels": _texts,
             "guides": _many(_points),
+            "reference_lines": _many(_points),
+            "has_legend": _flag,
             "colours": _many(_vector),
             "panel_sizes": _many(_count),
             "layer_sizes": _many(_count),

@@ -91,7 +91,9 @@ class Plot:
     bars: np.ndarray
     curves: tuple[np.ndarray, ...] = ()
     curve_labels: tuple[str, ...] = ()  # What a legend calls each curve, if anything.
-    guides: tuple[np.ndarray, ...] = ()  # Reference lines: they can match a curve, but are never required.
+    guides: tuple[np.ndarray, ...] = ()  # Reference lines and error bars. They can match a curve.
+    reference_lines: tuple[np.ndarray, ...] = ()  # Those of the guides that run from edge to edge.
+    has_legend: bool = False
     colours: tuple[np.ndarray, ...] = ()
     panel_sizes: tuple[int, ...] = ()  # How many of the points each panel holds.
     layer_sizes: tuple[int, ...] = ()  # And how many each call drew.

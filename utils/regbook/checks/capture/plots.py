@@ -42,12 +42,15 @@ def capture_plot(value: Any) -> Plot | Missing | Unreadable | None:
         return Missing("has nothing drawn on it yet. After `plt.show()`, `plt.gca()` gives new, empty axes")
     if size > MAX_VALUES:
         return Unreadable(f"shows more than {MAX_VALUES:,} values, far more than the answer has")
+    references = tuple(line for axes in panels for line in _reference_lines(axes))
     return Plot(
         points=np.concatenate([np.empty((0, 2)), *drawn["points"]]),
         bars=np.concatenate([np.empty(0), *drawn["bars"]]),
         curves=tuple(drawn["curves"]),
         curve_labels=tuple(_legend_labels(lines)),
-        guides=tuple(drawn["guides"]),
+        guides=(*references, *drawn["guides"]),
+        reference_lines=references,
+        has_legend=any(axes.get_legend() or axes.figure.legends for axes in panels),
         colours=tuple(drawn["colours"]),
         panel_sizes=tuple(panel_sizes),
         layer_sizes=tuple(map(len, drawn["points"])),
@@ -85,13 +88,8 @@ def _collect(axes: "Axes", drawn: dict[str, list[np.ndarray]]) -> None:
     from matplotlib.collections import LineCollection, PathCollection
 
     for line in axes.lines:
-        if line.get_transform() != axes.transData:
-            axes.get_xlim()  # Settles the limits, which a reference line spans.
-            drawn["guides"].append(
-                _finite((line.get_transform() - axes.transData).transform(line.get_xydata()))
-            )
-            continue
-        if line.get_marker() not in ("None", "none", "", " ", None):
+        has_markers = line.get_marker() not in ("None", "none", "", " ", None)
+        if has_markers and line.get_transform() == axes.transData:
             drawn["points"].append(_finite(line.get_xydata()))
     for collection in axes.collections:
         if isinstance(collection, PathCollection) and collection.get_offset_transform() == axes.transData:
@@ -104,6 +102,13 @@ def _collect(axes: "Axes", drawn: dict[str, list[np.ndarray]]) -> None:
     for container in axes.containers:
         if (lengths := getattr(container, "datavalues", None)) is not None:
             drawn["bars"].append(_floats(lengths)[np.isfinite(_floats(lengths))])
+
+
+def _reference_lines(axes: "Axes") -> Iterator[np.ndarray]:
+    axes.get_xlim()  # Settles the limits, which a reference line spans.
+    for line in axes.lines:
+        if line.get_transform() != axes.transData:
+            yield _finite((line.get_transform() - axes.transData).transform(line.get_xydata()))
 
 
 def _on_numeric_axis(axes: Any, vertices: np.ndarray) -> np.ndarray:

@@ -7,7 +7,7 @@ import numpy as np
 from regbook.checks.answers import Answer, Form, Kind, Missing, Model, Plot, Table, Unreadable, form_of
 from regbook.checks.compare.model_reasons import model_reason
 from regbook.checks.compare.models import has_other_reference, same_model
-from regbook.checks.compare.plots import plot_reason, same_plot
+from regbook.checks.compare.plots import plot_doubt, plot_reason, same_plot
 from regbook.checks.compare.tables import same_table, table_doubt, table_reason, wrong_places
 from regbook.checks.compare.tolerance import Tolerance
 from regbook.checks.key import Demand
@@ -55,6 +55,8 @@ def doubt(answer: Answer, expected: Answer, tolerance: Tolerance) -> str | None:
         and has_other_reference(answer, expected, tolerance)
     ):
         return "has the right fitted values, but another reference level than expected"
+    if isinstance(answer, Plot) and isinstance(expected, Plot):
+        return plot_doubt(answer, expected, tolerance)
     is_rough = isinstance(answer, Table | Model) and answer.roughly_fitted
     if is_rough and same(answer, expected, replace(tolerance, relative=max(tolerance.relative, _ROUGH))):
         return "is close, but scikit-learn's solver may have stopped early. Fit again with `tol=1e-8`"

@@ -31,6 +31,18 @@ def has_other_ends(drawn: list[np.ndarray], wanted: np.ndarray) -> bool:
     return min(errors, default=0) > 1
 
 
+def lies_on(given: np.ndarray, line: np.ndarray) -> bool:
+    """`line` runs on without end, through its first and its last vertex."""
+    (run, rise), (x, y) = line[-1] - line[0], (given - line[0]).T
+    return bool(np.ptp(given, axis=0).max() > 5 and np.abs(x * rise - y * run).max() <= np.hypot(run, rise))
+
+
+def is_beside(given: np.ndarray, wanted: np.ndarray) -> bool:
+    """On the very same grid, the heights can be held to a quarter of the room."""
+    is_same_grid = np.all(np.diff(wanted[:, 0]) > 0) and agree(given[:, 0], wanted[:, 0])
+    return bool(is_same_grid and np.abs(given[:, 1] - wanted[:, 1]).max() > 0.25)
+
+
 def how_it_is_drawn(given: np.ndarray, wanted: np.ndarray, room: np.ndarray) -> str | None:
     """Of a line with the right values. `room` turns the vertices back into those of the data."""
     if follows(given[:, ::-1] * room[::-1] / room, wanted):

@@ -64,7 +64,9 @@ def number_pattern(given: np.ndarray, expected: np.ndarray) -> str | None:
         return None
     if agree(-given, expected):
         return "has the right size but the wrong sign"
-    if given.size > 1 and (pattern := _arrangement(given, expected)):
+    if given.size == 2 and agree(-np.flip(given), expected):
+        return "is the mirror image of what is asked for, as when a difference is taken the other way round"
+    if given.size > 1 and (pattern := _shares(given, expected) or _arrangement(given, expected)):
         return pattern
     if given.size > 2 or not (have_digits(expected, 1) or are_whole(expected)):
         if any(agree(given * 10.0**power, expected) for power in range(-9, 10)):
@@ -95,7 +97,11 @@ def loose_pattern(given: np.ndarray, expected: np.ndarray) -> str | None:
         return "holds the positions 0, 1, 2 and so on, in place of values"
     if ((expected > 0) & (expected < 1)).all() and expected.size > 20 and set(given.flat) == {0, 1}:
         return "holds only 0 and 1, as predicted classes do, where values between them are asked for"
-    return _counts(given, expected) or _line(given, expected) if given.size > 1 else None
+    return (
+        _counts(given, expected) or _widths(given, expected) or _line(given, expected)
+        if given.size > 2
+        else None
+    )
 
 
 def _arrangement(given: np.ndarray, expected: np.ndarray) -> str | None:
@@ -105,6 +111,18 @@ def _arrangement(given: np.ndarray, expected: np.ndarray) -> str | None:
         return "has the right values in the wrong order"
     if np.ptp(given) == 0 < np.ptp(expected):
         return "holds one and the same value everywhere"
+    return None
+
+
+def _shares(given: np.ndarray, expected: np.ndarray) -> str | None:
+    totals = {None: "the whole"} | (
+        {1: "each row", 0: "each column"} if min(given.shape) > 1 < given.ndim else {}
+    )
+    for axis, total in totals.items():
+        if are_whole(expected) and agree(given, expected / expected.sum(axis, keepdims=True)):
+            return f"holds shares of {total}, where counts are asked for"
+        if are_whole(given) and agree(given / given.sum(axis, keepdims=True), expected):
+            return "holds counts, where shares are asked for"
     return None
 
 
@@ -172,6 +190,17 @@ def interval_pattern(given: np.ndarray, expected: np.ndarray) -> str | None:
     return None
 
 
+def _widths(given: np.ndarray, expected: np.ndarray) -> str | None:
+    """Of a column of lower limits beside one of upper limits."""
+    if given.shape[1:] != (2,) or not agree(given.sum(axis=1), expected.sum(axis=1)):
+        return None
+    ratios = np.diff(given) / np.diff(expected)
+    if np.all(np.diff(expected) > 0) and ratios.min() > 0 and np.ptp(ratios) < 1e-4:
+        width = "wide" if ratios[0] > 1 else "narrow"
+        return f"has limits with the right centres, all too {width} by one factor. Check the quantile"
+    return None
+
+
 def _counts(given: np.ndarray, expected: np.ndarray) -> str | None:
     """Of a cross-table, such as a confusion matrix."""
     if not (
@@ -188,7 +217,7 @@ def _counts(given: np.ndarray, expected: np.ndarray) -> str | None:
 
 def _line(given: np.ndarray, expected: np.ndarray) -> str | None:
     factor, is_shared = _best_factor(given, expected)
-    if given.size > 2 and is_shared:
+    if is_shared:
         size = "large" if factor > 1 else "small"
         return f"is too {size} by the same factor everywhere. Check what you multiply or divide by"
     shift, scatter = abs(np.mean(given - expected)), np.ptp(given - expected)

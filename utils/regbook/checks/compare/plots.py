@@ -8,7 +8,14 @@ from enum import Enum, auto
 import numpy as np
 
 from regbook.checks.answers import Plot
-from regbook.checks.compare.curves import follows, has_other_ends, how_it_is_drawn, how_it_runs
+from regbook.checks.compare.curves import (
+    follows,
+    has_other_ends,
+    how_it_is_drawn,
+    how_it_runs,
+    is_beside,
+    lies_on,
+)
 from regbook.checks.compare.labels import are_names, respelt, same_groups, say_something
 from regbook.checks.compare.patterns import any_pattern
 from regbook.checks.compare.tolerance import Tolerance
@@ -35,12 +42,21 @@ class _Fault(Enum):
     SPAN = auto()
     LEGEND = auto()
     SCALE = auto()
+    NO_LEGEND = auto()
+    GUIDE = auto()
+    AXIS_LABELS = auto()
+    NEAR_LINE = auto()
 
 
 def same_plot(answer: Plot, expected: Plot, tolerance: Tolerance) -> bool:
     return _first_fault(answer, expected, tolerance) is None or (
         tolerance.equivalent and _first_fault(_in_units_of(expected, answer), expected, tolerance) is None
     )
+
+
+def plot_doubt(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | None:
+    is_near = _first_fault(answer, expected, tolerance) is _Fault.NEAR_LINE
+    return "has a line that is very near the one asked for, but through other values" if is_near else None
 
 
 def plot_reason(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | None:
@@ -75,6 +91,12 @@ def plot_reason(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | Non
             return "has the right line, but it does not start and end where the question says"
         case _Fault.LEGEND:
             return "has the right lines, but its legend gives them each other's names"
+        case _Fault.NO_LEGEND:
+            return "has the right values, but no legend"
+        case _Fault.GUIDE:
+            return "has the right values, but no reference line where the question asks for one"
+        case _Fault.AXIS_LABELS:
+            return "has the right values, but an axis without a label"
         case _Fault.CENTRE:
             return "has the right values, but its colours are not centred where the question asks"
     return _line_reason(answer, expected, tolerance)
@@ -116,7 +138,40 @@ def _first_fault(answer: Plot, expected: Plot, tolerance: Tolerance) -> _Fault |
         return _Fault.LEGEND
     if Demand.SCALE in tolerance.demands and not set(expected.log_axes) <= set(answer.log_axes):
         return _Fault.SCALE
-    return None
+    if Demand.GUIDE in tolerance.demands and _lacks_reference_line(answer, expected):
+        return _Fault.GUIDE
+    if Demand.LEGEND in tolerance.demands and expected.has_legend and not answer.has_legend:
+        return _Fault.NO_LEGEND
+    must_be_labelled = (
+        Demand.AXES in tolerance.demands and len(answer.panel_sizes) == 1
+    )  # Panels share labels.
+    if must_be_labelled and all(expected.axis_labels) and not all(answer.axis_labels):
+        return _Fault.AXIS_LABELS
+    return _Fault.NEAR_LINE if _has_line_beside(answer, expected, tolerance) else None
+
+
+def _lacks_reference_line(answer: Plot, expected: Plot) -> bool:
+    """One is enough, as the solution may draw more of them than its prompt asks for."""
+    if not (lines := [line for line in expected.reference_lines if len(line) > 1]):
+        return False
+    vertices = np.concatenate([expected.points, *expected.curves, *lines])
+    # Bars have no places, so a histogram's width is not known.
+    extent = np.ptp(vertices, axis=0)
+    room = _CURVE_ROOM * np.where(extent > 1e-9 * np.abs(vertices[0]), extent, np.abs(vertices[0])) + 1e-12
+    drawn = _in_units(answer.guides + answer.curves, room)
+    return not any(lies_on(given, line / room) for given, line in itertools.product(drawn, lines))
+
+
+def _has_line_beside(answer: Plot, expected: Plot, tolerance: Tolerance) -> bool:
+    if not expected.curves:
+        return False
+    room = _room_for_curves(expected, tolerance)
+    drawn = _in_units(answer.curves, room)
+    for wanted in _in_units(expected.curves, room):
+        beside = [given for given in drawn if is_beside(given, wanted)]
+        if beside and not any(follows(given, wanted) for given in drawn if not is_beside(given, wanted)):
+            return any(follows(given, wanted) for given in beside)
+    return False
 
 
 def _points_reason(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | None:
@@ -251,7 +306,7 @@ def _has_stray_bars(answer: Plot, expected: Plot, tolerance: Tolerance) -> bool:
         return False
     sets = np.split(answer.bars, np.cumsum(answer.bar_set_sizes[:-1], dtype=int))
     counts = [np.count_nonzero(bars) for bars in sets if _has_values(bars, expected.bars, tolerance)]
-    return min(counts, default=0) > np.count_nonzero(expected.bars)
+    return bool(min(counts, default=0) > np.count_nonzero(expected.bars))
 
 
 def _has_exchanged_legend(answer: Plot, expected: Plot, tolerance: Tolerance) -> bool:

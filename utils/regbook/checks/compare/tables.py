@@ -66,6 +66,10 @@ def table_reason(answer: Table, expected: Table, tolerance: Tolerance) -> str | 
     given, wanted = cells["number"], expected.cells["number"]
     if are_names(answer.rows) and are_names(expected.rows) and agree(np.sort(given, 0), np.sort(wanted, 0)):
         return "has the right values under the wrong labels"
+    if expected.columns and are_names(expected.columns) and (pair := _exchanged_columns(given, wanted)):
+        return (
+            f"has the values of {' and '.join(listed([expected.columns[place]]) for place in pair)} exchanged"
+        )
     if answer.boolean and not set(wanted.flat) <= {0, 1}:
         return "holds True or False, where numbers are expected"
     if pattern := number_pattern(given, wanted):
@@ -91,6 +95,11 @@ def loose_table_reason(answer: Table, expected: Table, tolerance: Tolerance) -> 
         return None
     pattern = loose_pattern(cells["number"], expected.cells["number"])
     return pattern or _of_wrong_part(cells, expected, tolerance, loose_pattern)
+
+
+def _exchanged_columns(given: np.ndarray, wanted: np.ndarray) -> list[int]:
+    wrong = [place for place in range(wanted.shape[1]) if not agree(given[:, place], wanted[:, place])]
+    return wrong if len(wrong) == 2 and agree(given[:, wrong[::-1]], wanted[:, wrong]) else []
 
 
 def _of_wrong_part(
@@ -164,7 +173,7 @@ def _is_normal_for_t(ratio: float, degrees_of_freedom: tuple[float, ...]) -> boo
     """A prediction interval that leaves out the error of the fit is only a little narrower than that."""
     from scipy import special
 
-    levels = np.array([[0.9], [0.95], [0.975], [0.995]])
+    levels = np.array([[0.95], [0.975], [0.995]])
     normal = ratio * special.stdtrit(degrees_of_freedom, levels)
     exact = special.ndtri(levels)
     return any(

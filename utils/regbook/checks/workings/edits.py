@@ -31,6 +31,9 @@ def edits_of(node: ast.expr, names: Sequence[str], numbers: Sequence[float]) -> 
         case ast.Call(ast.Attribute(attr="var" | "std"), keywords=[]):
             for divisor in (0, 1):
                 yield ast.Call(node.func, node.args, [ast.keyword("ddof", ast.Constant(divisor))]), "`ddof`"
+        case ast.Call(ast.Name("len")):
+            for sign in (ast.Sub(), ast.Add()):
+                yield ast.BinOp(node, sign, ast.Constant(1)), f"the count `{ast.unparse(node)}`"
         case ast.Attribute(owner, word):
             for other in look_alikes(word):
                 yield ast.Attribute(owner, other, ast.Load()), f"what `{word}` gives"
@@ -43,6 +46,7 @@ def edits_of(node: ast.expr, names: Sequence[str], numbers: Sequence[float]) -> 
                 number / 100,
                 number * 2,
                 number / 2,
+                (1 + number) / 2,
             )
             yield from ((ast.Constant(other), f"the number {number:g}") for other in (*numbers, *others))
             if 0 < number < 1:

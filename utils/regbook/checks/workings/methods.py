@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from regbook.checks.code import leading_to
+from regbook.checks.code import free_names, leading_to, statements_in
 from regbook.checks.workings import syntax, vocabulary
 from regbook.checks.workings.route import Route
 
@@ -27,6 +27,9 @@ def _of_leaks(route: Route) -> Iterator[str]:
         and vocabulary.PIPELINES.intersection(solution.words)
     ):
         yield "Its code scales before it cross-validates, so the scaler has seen each held-out fold."
+    is_refitted = route.words & {*vocabulary.FIT, "cross_val_score", "cross_val_predict", "cross_validate"}
+    if "cross_val_score" in solution.words and {"split", "predict"} <= route.words and not is_refitted:
+        yield "Its code scores each fold without fitting the model again on the other folds."
 
 
 def _of_models(route: Route) -> Iterator[str]:
@@ -48,6 +51,14 @@ def _of_models(route: Route) -> Iterator[str]:
         and not is_scaled
     ):
         yield "Its code penalises predictors that it has not scaled."
+    pipelines = {
+        name for one in route.notebook if syntax.words_in([one]) & vocabulary.PIPELINES for name in one.binds
+    }
+    for function, call in syntax.calls_in(route.steps):
+        if function.startswith("predict") and ast.unparse(call.func).partition(".")[0] in pipelines:
+            rows = leading_to(free_names(statements_in(ast.unparse(call))) - pipelines, route.steps)
+            if syntax.words_in(rows) & vocabulary.SCALERS:
+                yield "Its code scales the rows before it hands them to a pipeline, which prepares them too."
     if route.words & vocabulary.NUMBER_CATEGORIES and "fit" in route.words and "C" not in route.words:
         yield "Its code numbers the categories, so that a model takes them for one quantity."
 

@@ -1,9 +1,11 @@
 """Code that runs without an error, and yet cannot mean what its writer meant."""
 
 import ast
+import re
 from collections.abc import Iterator, Sequence
 
 from regbook.checks.code import Statement
+from regbook.checks.workings import syntax
 from regbook.checks.workings.route import Route
 
 
@@ -32,6 +34,10 @@ def pitfalls_in(route: Route) -> Iterator[str]:
                 for argument in node.args.args:
                     if argument.arg not in inside and argument.arg not in words:  # A query can name it.
                         yield f"`{function}` never uses its argument `{argument.arg}`."
+                for name in _read_from_notebook(node, route):
+                    yield f"`{function}` reads `{name}` from the notebook, whatever its arguments are."
+            case ast.Assign([ast.Tuple(cells)], counts) if _is_unpacked_wrongly(cells, counts):
+                yield "Its code unpacks `confusion_matrix` in another order than `tn, fp, fn, tp`."
             case ast.For(body=body):
                 for line in body:
                     match line:
@@ -47,6 +53,27 @@ def _shared_tables(steps: Sequence[Statement]) -> Iterator[str]:
             names = [side.id for side in sides if isinstance(side, ast.Name) and side.id in changed]
             if len(names) > 1:
                 yield f"`{names[0]}` and `{names[1]}` are one and the same table. Give each a `.copy()`."
+
+
+def _read_from_notebook(function: ast.FunctionDef, route: Route) -> list[str]:
+    """What was worked out from data, unless the solution reads it too."""
+    if function.name not in route.names:
+        return []
+    reads = {name for step in route.steps if step.node is function for name in step.reads}
+    computed = {
+        name
+        for statement in route.notebook
+        if isinstance(statement.node, ast.Assign) and statement.reads - syntax.imported_in(route.notebook)
+        for name in statement.binds
+    }
+    return sorted(reads.intersection(computed).difference(route.solution.inputs))
+
+
+def _is_unpacked_wrongly(cells: list[ast.expr], counts: ast.expr) -> bool:
+    names, code = [ast.unparse(cell).casefold() for cell in cells], ast.unparse(counts)
+    is_as_it_comes = re.fullmatch(r"[\w.]*confusion_matrix\(.*\)\.(ravel|flatten)\(\)", code)
+    right = ["tn", "fp", "fn", "tp"]
+    return bool(is_as_it_comes) and "labels" not in code and sorted(names) == sorted(right) and names != right
 
 
 def _are_shares(levels: ast.expr) -> bool:

@@ -25,12 +25,13 @@ from regbook.checks.key import Question
 from regbook.checks.slips import is_common, numbers_of
 from regbook.checks.workings.edits import additions_to, edits_of
 
-_SECONDS = 0.035  # Of the whole check.
+_SECONDS = 0.035  # Of the whole check. In CPU time, so that a busy machine gives the same reason.
 _LONGEST_QUOTE = 90
 _ARITHMETIC = """
-    Series abs argmax argmin array asarray average cdf ceil corr corrcoef cov diag dot exp expit expm1 float
-    floor idxmax idxmin int inv isf item len log log10 log1p max maximum mean median min minimum pdf
-    pearsonr percentile pmf ppf quantile sf sqrt square std sum to_numpy var where
+    DataFrame Series abs argmax argmin array asarray average cdf ceil clip conf_int corr corrcoef cov cumsum
+    diag dot exp expit expm1 float floor head idxmax idxmin int inv isf item len log log10 log1p logit max
+    maximum mean median min minimum nlargest nsmallest pdf pearsonr percentile pmf ppf prod quantile ravel
+    round sf solve sort_values sqrt square std sum tail to_numpy tolist trace var where
 """
 _IN_PLACE = {"out", "inplace", "overwrite_input", None}  # Keywords. None is `**settings`.
 _PLAIN_STATEMENTS = ast.Assign | ast.Return | ast.FunctionDef | ast.Import | ast.ImportFrom
@@ -54,7 +55,7 @@ def repair_for(
         contextlib.suppress(RecursionError),
     ):
         for chain, line, words in _edited(_harmless_chains(check, namespace), namespace, stated):
-            if time.perf_counter() > started + _SECONDS:
+            if time.thread_time() > started + _SECONDS:
                 break
             with contextlib.suppress(Exception):  # Most edits make no sense.
                 scope = _after(chain, namespace)

@@ -12,6 +12,8 @@ LOOK_ALIKE = [
         "idxmin idxmax",
         "argmax idxmax max",
         "argmin idxmin min",
+        "nlargest nsmallest",
+        "head tail",
         "any all",
         "isna notna",
         "cdf sf pdf",

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from regbook.authoring.masters.slips.wording import (
     OTHER_DIVISOR,
+    RELATIVE_FOR_LOG,
     SIGNS,
     STEPS,
     WITH_ZEROS,
@@ -104,7 +105,7 @@ def _of_order(name: str, operand: ast.expr) -> Iterator[Mutation]:
 def _of_method(name: str, call: ast.Call) -> Iterator[Mutation]:
     match call:
         case ast.Call(_, [ast.Constant(float(ratio))]) if name == "log":
-            yield str(ratio - 1), "a relative change stands in for the change in the logarithm"
+            yield str(ratio - 1), RELATIVE_FOR_LOG
         case ast.Call(ast.Attribute(ast.Attribute(module, "t"), "ppf" | "cdf" | "sf" | "isf"), [value, *_]):
             code = f"{bracketed(module)}.norm.{name}({bracketed(value)})"
             yield code, "the normal distribution stands in place of t"

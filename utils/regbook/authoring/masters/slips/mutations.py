@@ -12,12 +12,14 @@ from regbook.authoring.masters.slips.rivals import Rivals
 from regbook.authoring.masters.slips.wording import (
     ON_BOUNDARY,
     OTHER_DIVISOR,
+    RELATIVE_FOR_LOG,
     SIGNS,
     STEPS,
     Mutation,
     bracketed,
     confused_with,
 )
+from regbook.checks.code import function_of
 
 _ONE_SIDED = "a one-sided and a two-sided level are mixed up"
 _LEVELS = {0.975: 0.95, 0.95: 0.975, 0.025: 0.05, 0.05: 0.025, 0.995: 0.99, 0.005: 0.01, 1.96: 1.645}
@@ -76,6 +78,7 @@ def _of_expression(node: ast.expr, rivals: Rivals) -> Iterator[Mutation]:
             yield from _of_brackets(node)
         case ast.Call():
             yield from slips_in_call(node)
+            yield from rivals.of_repeated_names(node)
         case ast.Subscript():
             yield from _of_selection(node, rivals)
         case ast.UnaryOp(ast.USub(), operand):
@@ -91,6 +94,8 @@ def _of_expression(node: ast.expr, rivals: Rivals) -> Iterator[Mutation]:
                     yield f"{bracketed(left)} {sign} {bracketed(right)}", description
         case ast.Attribute(owner, word):
             yield from ((f"{bracketed(owner)}.{other}", words) for other, words in confused_with(word))
+            if word == "exog":
+                yield f"{bracketed(node)}[:, 1:]", "the column of ones is left out"
         case ast.List(items) | ast.Tuple(items):
             yield from _of_list(items)
         case ast.Constant(str(text)):
@@ -98,6 +103,7 @@ def _of_expression(node: ast.expr, rivals: Rivals) -> Iterator[Mutation]:
             yield from rivals.of_text(text)
         case ast.Constant(int(number) | float(number)) if number not in (0, 1, 2):
             yield from _of_number(number)
+            yield from rivals.of_number()
         case ast.Name(name):
             yield from rivals.of_name(name)
 
@@ -113,6 +119,8 @@ def _of_list(items: list[ast.expr]) -> Iterator[Mutation]:
 def _of_number(number: float) -> Iterator[Mutation]:
     if number in _LEVELS:
         yield str(_LEVELS[number]), _ONE_SIDED
+    if number in (0.01, 0.05, 0.1):
+        yield str(2 * number), _ONE_SIDED
     if 0 < number < 1:
         yield str(1 - number), "a level or a share is given as its complement"
     if number >= 100:
@@ -130,6 +138,9 @@ def _of_operation(node: ast.BinOp) -> Iterator[Mutation]:
             yield left, f"a whole number that should be {done} is left out"
             for other in (count - 1, count + 1):
                 yield f"{left} {sign} {other}", f"a whole number that is {done} is off by 1"
+            if isinstance(call := node.left, ast.Call) and len(call.args) == 1:
+                code = f"{bracketed(call.func)}({bracketed(call.args[0])} {sign} {count})"
+                yield code, f"a whole number is {done} inside `{function_of(call)}`, not after it"
         case ast.Add() if _is_text(node.left) or _is_text(node.right):
             yield from ((kept, "terms are left out of a model") for kept in (left, right))
         case ast.Add():
@@ -159,6 +170,8 @@ def _of_operation(node: ast.BinOp) -> Iterator[Mutation]:
             power = {2: "a square", 0.5: "a square root"}.get(getattr(node.right, "value", 0), "a power")
             yield left, f"{power} is left out"
             yield f"abs({left})", f"an absolute value stands in place of {power}"
+            if isinstance(ratio := getattr(node.left, "value", None), float | int):
+                yield f"{math.exp(ratio - 1)} ** {right}", RELATIVE_FOR_LOG
         case ast.BitAnd() | ast.BitOr():
             yield from ((kept, "one of two conditions is left out") for kept in (left, right))
             yield (

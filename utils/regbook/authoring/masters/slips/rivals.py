@@ -4,6 +4,7 @@ import ast
 import difflib
 import itertools
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -47,8 +48,15 @@ class Rivals:
         for other in self._like(name, _kind_of(self._namespace.get(name))):
             yield other, self._mixed_up(other)
 
+    def of_repeated_names(self, call: ast.Call) -> Iterator[Mutation]:
+        """Another name wherever one call has it."""
+        counts = Counter(node.id for node in ast.walk(call) if isinstance(node, ast.Name))
+        for name in (name for name, count in counts.items() if count > 1):
+            for other, description in self.of_name(name):
+                yield _replaced(ast.unparse(call), {name: other}), description
+
     def of_number(self) -> Iterator[Mutation]:
-        """Earlier answers, for a number that the solution reads from a model or a table."""
+        """Earlier answers, for a number that the solution types in or reads from a model or a table."""
         return ((name, self._mixed_up(name)) for name in self._like("", float) if name in self._known)
 
     def of_text(self, text: str) -> Iterator[Mutation]:

@@ -11,6 +11,7 @@ Mutation = tuple[str, str]
 ON_BOUNDARY = "values that lie exactly on a boundary are put on its other side"
 OTHER_DIVISOR = "a variance has another divisor. Check `ddof`"
 WITH_ZEROS = "`fillna` counts missing values as 0"
+RELATIVE_FOR_LOG = "a relative change stands in for the change in the logarithm"
 SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "**"}
 # What it means to leave out a call.
 STEPS = {

@@ -234,6 +234,13 @@ def test_unsorted_rows_spoil_a_curve_but_not_a_straight_line(verdict_on):
             "no legend",
         ),
         (
+            Demand.BAND,
+            lambda axes: axes.fill_between([0, 25, 50], [3, 5, 4], [7, 7, 9]),
+            lambda axes: axes.plot([0, 25, 50], [[3, 7], [5, 7], [4, 9]]),
+            lambda axes: axes.fill_between([0, 25, 50], [1, 3, 2], [9, 9, 11]),
+            "a band with other limits",
+        ),
+        (
             Demand.AXES,
             lambda axes: axes.set(xlabel="a", ylabel="b"),
             lambda axes: axes.set(xlabel="c", ylabel="d"),
@@ -257,3 +264,17 @@ def test_a_line_just_beside_the_solutions_goes_to_a_person(verdict_on):
 
     outcomes = [verdict_on(curve(shift), curve(0)).outcome for shift in (0.001, 0.006, 0.1)]
     assert outcomes == [Outcome.CORRECT, Outcome.UNDECIDED, Outcome.INCORRECT]
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda axes, bins: axes.stairs(*np.histogram(WAGE, bins)),
+        lambda axes, bins: axes.hist(WAGE, bins, histtype="step"),
+        lambda axes, bins: axes.hist(WAGE, bins, histtype="stepfilled"),
+    ],
+)
+def test_a_histogram_may_be_one_outline(verdict_on, draw):
+    solution = axes_with(lambda axes: axes.hist(WAGE, 12))
+    assert verdict_on(axes_with(lambda axes: draw(axes, 12)), solution).outcome is Outcome.CORRECT
+    assert "shows 9 bars" in verdict_on(axes_with(lambda axes: draw(axes, 9)), solution).message

@@ -10,8 +10,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from regbook.checks.capture import capture, capture_expressions
+from regbook.checks.code import statements_in
 from regbook.checks.judge import Outcome, judge
 from regbook.checks.key import Demand, Mistake, Question, Slip
+from regbook.checks.workings.solution import solution_workings
 
 RATIO = np.exp([0.31 - 0.2, 0.31 + 0.2])
 TABLE = pd.DataFrame({"mean": [3.71234, 5.09876], "sd": [0.45871234, 0.50412345]}, ["adelie", "gentoo"])
@@ -45,7 +47,7 @@ def test_two_values_are_an_interval_only_if_the_question_says_so(verdict_on, giv
 
 def test_the_ends_of_an_interval_may_be_two_values():
     verdict = verdict_on_all({"lower": 1.334, "upper": 1.467}, {"lower": 1.234, "upper": 1.567})
-    assert verdict.message == "The interval from `lower` to `upper` has the right centre, but is too narrow."
+    assert verdict.message.startswith("The interval from `lower` to `upper` has the right centre, but")
 
 
 @pytest.mark.parametrize(
@@ -57,7 +59,7 @@ def test_the_ends_of_an_interval_may_be_two_values():
             "`sd`, which is off by a ratio",
         ),
         ([[40, 3], [12, 31]], [[37, 6], [5, 38]], "right total in each row"),
-        (special.expit([0.613, 0.248]), [0.613, 0.248], "logistic function once too often"),
+        (special.expit([0.613, 0.248]), [0.613, 0.248], "as a probability does to its log-odds"),
         ([[0.75, 0.25], [0.2, 0.8]], [[30, 10], [4, 16]], "shares of each row, where counts"),
         (TABLE.set_axis(["sd", "mean"], axis=1), TABLE, "the values of `mean` and `sd` exchanged"),
         ([-1.567, -1.234], [1.234, 1.567], "mirror image"),
@@ -134,6 +136,19 @@ def test_a_table_may_be_turned_unless_the_prompt_gives_its_rows_and_columns(verd
     assert "exchanged" in verdict_on(TABLE.T, TABLE, demands=(Demand.LAYOUT,)).message
 
 
+def test_labels_in_another_order_than_a_stated_one_go_to_a_person(verdict_on):
+    assert verdict_on(TABLE[::-1], TABLE).outcome is Outcome.CORRECT
+    assert verdict_on(TABLE[::-1], TABLE, demands=(Demand.ORDER,)).outcome is Outcome.UNDECIDED
+
+
+def test_code_that_gave_a_right_value_is_not_blamed_for_the_next():
+    solution = statements_in("a = t['x'].mean()\nb = a / 7")
+    workings = {name: solution_workings([name], solution, {"t"}, set(), set()) for name in "ab"}
+    cells, right = ["a = t['y'].mean()\nb = a / 9"], {"a": 1.2345, "b": 0.1763}
+    assert "column `y`" in verdict_on_all({"a": 5.4, "b": 0.6}, right, cells=cells, workings=workings).message
+    assert not verdict_on_all(right | {"b": 0.137}, right, cells=cells, workings=workings).explained
+
+
 def test_a_converted_interval_may_use_the_normal_quantile(verdict_on):
     def percent(quantile):
         return 100 * np.expm1(0.19 + np.array([-1, 1]) * quantile * 0.069)
@@ -156,6 +171,8 @@ def test_scaling_is_held_to_what_the_prompt_states(verdict_on):
     scaled, pipeline = StandardScaler().fit_transform(x), make_pipeline(StandardScaler(), Ridge()).fit(x, y)
     assert verdict_on(Ridge().fit(scaled, y), pipeline).outcome is Outcome.CORRECT
     assert "pipeline" in verdict_on(Ridge().fit(scaled, y), pipeline, demands=(Demand.PIPELINE,)).message
+    twice = make_pipeline(StandardScaler(), Ridge()).fit(scaled, y)
+    assert "scaled already" in verdict_on(twice, pipeline, demands=(Demand.PIPELINE,)).message
     assert (
         "standardised" in verdict_on(LinearRegression().fit(scaled, y), LinearRegression().fit(x, y)).message
     )

@@ -21,7 +21,7 @@ def repair_of(solution, code, check="x"):
     exec(f"{GIVEN}\n{code}", own)
     question = Question("q", "Q", checks=(check,), answers={check: capture(evaluate(check, right))})
     before = {name: repr(value) for name, value in own.items()}
-    found = repair.repair_for(question, [check], own, time.thread_time())
+    found = repair.repair_for(question, check, own, time.thread_time())
     assert {name: repr(value) for name, value in own.items()} == before
     return found
 

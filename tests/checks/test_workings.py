@@ -1,12 +1,16 @@
 import pytest
 
 from regbook.checks.code import statements_in
-from regbook.checks.workings.departures import departure
+from regbook.checks.workings.departures import departures
 from regbook.checks.workings.route import Route
 from regbook.checks.workings.solution import solution_workings
 
 GIVEN = "men = load()\nrows = draw()\nsome = men.iloc[rows]"
 SOLUTION = "x = some.dropna(subset=['wage'])['wage'].mean()"
+
+
+def departure(route):
+    return next(departures(route), None)
 
 
 @pytest.mark.parametrize(
@@ -64,6 +68,8 @@ def test_what_could_be_a_step_on_a_right_route_is_not_blamed(solution, code, wor
         ("tp, fn, fp, tn = confusion_matrix(men, labels=[1, 0]).ravel()\nx = tp", None),
         ("y = men.wage\ndef x(a):\n    return a - y.mean()", "reads `y` from the notebook"),
         ("tiny = np.exp(-9)\nimport np\ndef x(a):\n    return a - tiny", None),
+        ("x = len(np.where(men > 2))", "a tuple"),
+        ("x = len(np.where(men > 2)[0])", None),
         ("x = anova_lm(fit(men))", "only for those before it"),
         ("x = anova_lm(fit(men), fit(men))", None),
         ("x = fit(men, [2, 10, 20])", "lists 20"),
@@ -117,6 +123,9 @@ def test_a_typed_value_or_an_unused_function_is_no_omission(code, reason):
             "prepares them too",
         ),
         ("x = m.predict(a)", "m = Pipeline(StandardScaler())\nx = m.predict(a)", None),
+        ("x = m.bse", "x = m.get_robustcov_results('HC1').bse", "robust standard errors"),
+        ("x = fit(cov_type='HC1').bse", "x = m.get_robustcov_results('HC1').bse + 1", None),
+        ("x = f(a, 40)", "x = f(a, 4)", "calls `f` with 4"),
         ("x = f({'age': 40})", "x = f({'age': 4})", "gives `age` another value"),
         ("x = f({'age': 40})", "x = f({'age': [40]}) + 1", None),
     ],

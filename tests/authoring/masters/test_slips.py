@@ -13,6 +13,7 @@ GIVEN = """
 import numpy as np, pandas as pd, statsmodels.formula.api as smf
 from itertools import combinations
 from scipy import stats
+from sklearn.linear_model import Ridge
 rng = np.random.default_rng(1)
 t = pd.DataFrame(rng.uniform(1, 9, size=(41, 3)), columns=["y", "a", "b"]).round(1)
 t.loc[0, "a"] = 4
@@ -52,6 +53,9 @@ def reason_for(solution, wrong, capsys, *, is_code_seen=False):
         ("x = 2 * stats.t.sf(abs(-1.7), 9)", "2 * stats.t.cdf(1.7, 9)", "an absolute value is left out"),
         ("x = np.exp(t.y.mean()) - 1", "np.exp(t.y.mean() - 1)", "inside `exp`"),
         ("x = 1.5 ** t.y.mean()", "np.exp(0.5 * t.y.mean())", "a relative change"),
+        ("x = Ridge().fit(t[['a']], t.y)", "Ridge().fit(t[['y']], t.a)", "the predictor are exchanged"),
+        ("x = t.y[t.a < 4]", "t.y[t.a <= 4]", "boundary"),
+        (RMSE, "e.std()", "as in a variance"),
         ("x = t.y.corr(t.a)", "t.y.corr(t.a, method='spearman')", "ranks"),
         ("u = np.arange(900)\nx = (u > 122).sum()", "(u <= 122).sum()", "opposite rows"),
         ("x = t.y[t.a < 4].mean()", "t.y[t.a <= 4].mean()", "boundary"),

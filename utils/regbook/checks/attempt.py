@@ -26,7 +26,7 @@ class NotebookWork:
         if verdict.outcome in ACCEPTED:
             return verdict
         if not (pointer := self._pointer(question, verdict, namespace)):
-            repair = None if verdict.explained else repair_for(question, verdict.wrong, namespace, started)
+            repair = repair_for(question, verdict.without_cause, namespace, started)
             return (
                 replace(verdict, message=f"{verdict.message} {repair}", explained=True) if repair else verdict
             )

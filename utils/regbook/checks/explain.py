@@ -3,7 +3,8 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import pairwise, starmap
+from itertools import pairwise, starmap, takewhile
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,13 +18,19 @@ from regbook.checks.compare.tables import loose_table_reason
 from regbook.checks.compare.tolerance import tolerance_of
 from regbook.checks.key import Answers, Mistake, Question
 from regbook.checks.slips import is_common, slip_behind
-from regbook.checks.workings.departures import departure
+from regbook.checks.workings.departures import departures
 from regbook.checks.workings.route import Route
 from regbook.checks.workings.solution import UNKNOWN
 
 _MOST_SENTENCES = 4
 _PERHAPS = "This known mistake gives the same answer, though yours may be another:"
 _INTERVAL = re.compile(r"interval|\b(ci|limits?|bounds?|range|lower|low)\b", re.IGNORECASE)
+
+
+class Explanation(NamedTuple):
+    message: str
+    explained: bool  # It says more than that the answer is wrong.
+    without_cause: str  # The first wrong value, if nothing is said of what led to it.
 
 
 def explain(
@@ -34,27 +41,29 @@ def explain(
     cells: Sequence[str] = (),
     *,
     names_right_ones: bool = True,
-) -> tuple[str, bool]:
-    """The message, and whether it says more than that the answer is wrong."""
-    sentences, explained = [], False
+) -> Explanation:
+    sentences, explained, without_cause = [], False, ""
     said = None  # Of the last value, after its name.
     for name in wrong[:_MOST_SENTENCES]:
-        if doubts and name in doubts:
-            found: str | None = f"`{name}` {doubts[name]}."
-        else:
-            found = _from_value(question, name, answers, wrong, cells)
-        if found is None:
-            sentences.append(
-                f"`{name}` {symptom(answers[name], question.answers[name], tolerance_of(question))}."
-            )
-            if name in question.workings and not (question.choices or explained):
-                found = departure(_route_to(question, name, cells))
-        if found:
-            finding = found.removeprefix(f"`{name}`")
-            is_repeat = finding == said and finding != found
-            sentences.append(f"The same goes for `{name}`." if is_repeat else found)
-        said = finding if found else None
-        explained |= found is not None
+        cause = (
+            f"`{name}` {doubts[name]}."
+            if doubts and name in doubts
+            else _cause(question, name, answers, wrong, cells)
+        )
+        found = cause or _sign(question, name, answers)
+        sentence = (
+            found or f"`{name}` {symptom(answers[name], question.answers[name], tolerance_of(question))}."
+        )
+        finding = sentence.removeprefix(f"`{name}`")
+        sentences.append(f"The same goes for `{name}`." if finding == said != sentence else sentence)
+        said = finding
+        if not (cause or explained or question.choices or isinstance(answers[name], Missing)):
+            if cause := _departure(question, name, wrong, cells):
+                sentences.append(cause)
+                said = None
+            elif name == wrong[0]:
+                without_cause = name
+        explained |= bool(cause or found)
     attempted = any(not isinstance(answers[name], Missing) for name in question.parts)
     faulted = {used for name in wrong if name in question.requirements for used in notebook_names(name)}
     right = [
@@ -64,7 +73,7 @@ def explain(
     ]
     if names_right_ones and right and attempted and not question.hidden:
         sentences.append(f"{', '.join(right)} {'is' if len(right) == 1 else 'are'} right.")
-    return " ".join(dict.fromkeys(sentences)), explained
+    return Explanation(" ".join(dict.fromkeys(sentences)), explained, without_cause)
 
 
 def message_of(mistake: Mistake, question: Question, answers: Answers, cells: Sequence[str]) -> str:
@@ -98,10 +107,23 @@ def _words_of(table: Table) -> set[str]:
 
 
 def _route_to(question: Question, name: str, cells: Sequence[str]) -> Route:
-    return Route(notebook_names(name), cells, question.workings.get(name, UNKNOWN))
+    beside = [one for check in question.checks for one in notebook_names(check)]
+    return Route(notebook_names(name), cells, question.workings.get(name, UNKNOWN), beside)
 
 
-def _from_value(
+def _departure(question: Question, name: str, wrong: Sequence[str], cells: Sequence[str]) -> str | None:
+    """What also lies on the route to an earlier, right value has done no harm."""
+    if name not in question.workings:
+        return None
+    earlier = takewhile(name.__ne__, question.checks)
+    right = [other for other in earlier if other not in (*wrong, *question.calls_like(name))]
+    harmless = {found for other in right for found in departures(_route_to(question, other, cells))}
+    return next(
+        (found for found in departures(_route_to(question, name, cells)) if found not in harmless), None
+    )
+
+
+def _cause(
     question: Question, name: str, answers: Answers, wrong: Sequence[str], cells: Sequence[str]
 ) -> str | None:
     answer = answers[name]
@@ -115,23 +137,38 @@ def _from_value(
         options = ", ".join(f'`"{choice}"`' for choice in question.choices)
         return f"`{name}` must be chosen from {options}."
     expected, tolerance = question.answers[name], tolerance_of(question)
-    why = reason(answer, expected, tolerance)
-    if why and _may_be_chance(question, name, answers):
-        why = None
+    is_exact = not (_has_other_form(answer, expected) or _may_be_chance(question, name, answers))
+    why = reason(answer, expected, tolerance) if is_exact else None
+    route = _route_to(question, name, cells)
     if why is None and isinstance(answer, Table) and isinstance(expected, Table):
         known = {
             other: question.answers[other] for other in question.checks if other != name
         } | question.earlier
-        route = _route_to(question, name, cells)
-        why = (
-            other_quantity(answer, known)
-            or position_for_label(answer, expected, known, route.words)
-            or slip_behind(question, name, answers, wrong, route)
-        )
-        if not why and (of_limits := _as_limits(question, name, answers)):
-            return of_limits
-        why = why or loose_table_reason(answer, expected, tolerance)
+        why = other_quantity(answer, known) or position_for_label(answer, expected, known, route.words)
+    why = why or slip_behind(question, name, answers, wrong, route)
     return why and f"`{name}` {why}."
+
+
+def _sign(question: Question, name: str, answers: Answers) -> str | None:
+    """What many a cause can lead to."""
+    answer, expected, tolerance = answers[name], question.answers[name], tolerance_of(question)
+    if _has_other_form(answer, expected) and (why := reason(answer, expected, tolerance)):
+        return f"`{name}` {why}."
+    if not (isinstance(answer, Table) and isinstance(expected, Table)):
+        return None
+    if of_limits := _as_limits(question, name, answers):
+        return of_limits
+    why = loose_table_reason(answer, expected, tolerance)
+    return why and f"`{name}` {why}."
+
+
+def _has_other_form(answer: Answer, expected: Answer) -> bool:
+    if isinstance(answer, Table) and isinstance(expected, Table):
+        return len(answer.cells) not in expected.cells.shape and 1 not in (
+            answer.cells.size,
+            expected.cells.size,
+        )
+    return isinstance(answer, Unreadable)
 
 
 def _may_be_chance(question: Question, name: str, answers: Answers) -> bool:

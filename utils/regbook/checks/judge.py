@@ -31,14 +31,14 @@ class Verdict:
     mistake: Mistake | None = None
     credit: float = 0  # The share of the question's points that is earned, from 0 to 1.
     explained: bool = True  # False if the message says only that the answer is wrong.
-    wrong: tuple[str, ...] = ()  # The expressions that are not right.
+    without_cause: str = ""  # The first wrong value, if the message does not say what led to it.
 
 
 @np.errstate(all="ignore")
 def judge(question: Question, answers: Answers, cells: Sequence[str] = ()) -> Verdict:
     """`cells` is the student's code, in the order in which it ran. It changes nothing but the message."""
     if all(isinstance(answers[name], Missing) for name in question.parts):
-        return Verdict(Outcome.NOT_ATTEMPTED, explain(question, answers, question.checks[:1])[0])
+        return Verdict(Outcome.NOT_ATTEMPTED, explain(question, answers, question.checks[:1]).message)
 
     literal = replace(tolerance_of(question), rounded=True)
     differing = [name for name in question.judged if not same(answers[name], question.answers[name], literal)]
@@ -47,17 +47,17 @@ def judge(question: Question, answers: Answers, cells: Sequence[str] = ()) -> Ve
         wrong = [name for name in differing if name in wrong or name in mistake.answers]
         # What looks like the mistake may only follow from a wrong value before it.
         earlier = list(takewhile(lambda name: name not in mistake.answers, wrong))
-        message, explained = explain(question, answers, earlier, cells=cells, names_right_ones=False)
-        message = message if explained else message_of(mistake, question, answers, cells)
+        said = explain(question, answers, earlier, cells=cells, names_right_ones=False)
+        message = said.message if said.explained else message_of(mistake, question, answers, cells)
         credit = max(mistake.credit, _credit(question, wrong))
-        return Verdict(Outcome.MISTAKE, message, mistake, credit, wrong=tuple(wrong))
+        return Verdict(Outcome.MISTAKE, message, mistake, credit)
     if not wrong:
         return _accepted(question, answers)
 
     doubts = {name: why for name in wrong if (why := _doubt(question, name, answers))}
-    message, explained = explain(question, answers, wrong, doubts, cells)
+    said = explain(question, answers, wrong, doubts, cells)
     outcome = Outcome.UNDECIDED if doubts else Outcome.INCORRECT
-    return Verdict(outcome, message, credit=_credit(question, wrong), explained=explained, wrong=tuple(wrong))
+    return Verdict(outcome, said.message, None, _credit(question, wrong), said.explained, said.without_cause)
 
 
 def matching_mistakes(
@@ -128,13 +128,14 @@ def _is_equivalent(question: Question, name: str, answers: Answers) -> bool:
     answer, expected = answers[name], question.answers[name]
     if same(answer, expected, tolerance):
         return True
-    of_errors = tuple(demand for demand in question.demands if demand is Demand.ERRORS)
+    # Against another reference level, a coefficient is another quantity.
+    demands = (Demand.REFERENCE, *(demand for demand in question.demands if demand is Demand.ERRORS))
     for source in question.read_from:
         own, solution = answers.get(source), question.earlier[source]
         if isinstance(expected, Table) and isinstance(own, Model) and isinstance(solution, Model):
             readings = (
                 read_from(own, solution, expected)
-                if same(own, solution, replace(tolerance, demands=of_errors))
+                if same(own, solution, replace(tolerance, demands=demands))
                 else ()
             )
             if any(same(answer, reading, tolerance) for reading in readings):
@@ -166,7 +167,7 @@ def _accepted(question: Question, answers: Answers) -> Verdict:
     if not any(isinstance(expected, Form) for expected in question.answers.values()):
         return Verdict(Outcome.CORRECT, credit=1)
     if unlisted := [name for name in question.checks if is_unlisted_choice(question, name, answers[name])]:
-        return Verdict(Outcome.INCORRECT, explain(question, answers, unlisted)[0])
+        return Verdict(Outcome.INCORRECT, explain(question, answers, unlisted).message)
     message = "The answer has the right form. Its value is marked after you hand in."
     for name in question.checks:
         if isinstance(answer := answers[name], Table):

@@ -36,6 +36,7 @@ class Demand(StrEnum):
     SCALE = "scale"
     LEGEND = "legend"
     GUIDE = "guide"
+    BAND = "band"
     AXES = "axes"
     PIPELINE = "pipeline"
     QUANTILE = "quantile"

@@ -8,13 +8,17 @@ from typing import Any
 
 import numpy as np
 
-from regbook.checks.answers import Answer, Table
+from regbook.checks.answers import Answer, Model, Table
+from regbook.checks.capture.models import capture_model
 from regbook.checks.key import Answers, Question, Slip
 from regbook.checks.workings.route import Route
 from regbook.checks.workings.vocabulary import SIDES_OF_A_TIE
 
 
 def numbers_of(value: Any) -> np.ndarray:
+    # scikit-learn keeps no data by which a wrong model could be explained.
+    if hasattr(value, "get_params") and isinstance(model := capture_model(value), Model):
+        value = model.estimates
     return np.array(list(value.values()) if isinstance(value, Mapping) else value, dtype=float)
 
 
@@ -82,10 +86,13 @@ def _effect_of(slip: Slip, question: Question, check: str) -> Slip | None:
 
 def _gives(slip: Slip, answer: Answer) -> bool:
     given = _signature_of(answer)
+    noise = 1e-12 * max(map(abs, slip.signature))
     return len(given) == len(slip.signature) and all(
-        math.isclose(*pair, rel_tol=1e-6) for pair in zip(given, slip.signature, strict=True)
+        math.isclose(*pair, rel_tol=1e-6, abs_tol=noise) for pair in zip(given, slip.signature, strict=True)
     )
 
 
 def _signature_of(answer: Answer) -> list[float]:
-    return signature(answer.cells["number"]) if isinstance(answer, Table) else []
+    if isinstance(answer, Model) and answer.estimates is not None:
+        return signature(answer.estimates)
+    return signature(answer.cells["number"]) if isinstance(answer, Table) and answer.cells.size else []

@@ -20,6 +20,7 @@ _STATED_BY = {
     Demand.SCALE: r"\blog(arithmic)?[ -](\w+ )?(scale|axis|axes)|\b(axis|axes) (is |are )?logarithmic",
     Demand.LEGEND: r"\b(a|the) legend\b",
     Demand.GUIDE: r"\b(horizontal|vertical|reference|dashed|zero) lines?\b|\blines? at\b|\bthe diagonal\b",
+    Demand.BAND: r"\bbands?\b|\bshaded?\b",
     Demand.AXES: r"\blabel (both|the|each|your)( two)? ax[ei]s\b|\blabell?ed axes\b|\baxis labels\b",
     Demand.QUANTILE: r"\bt\$?[ -](interval|distribution|quantile)",
     Demand.PIPELINE: r"\bpipeline\b",

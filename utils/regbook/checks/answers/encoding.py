@@ -170,6 +170,7 @@ _FORMAT: dict[str, tuple[Any, dict[str, Reader]]] = {
             "curve_labels": _texts,
             "guides": _many(_points),
             "reference_lines": _many(_points),
+            "band_edges": _many(_points),
             "has_legend": _flag,
             "colours": _many(_vector),
             "panel_sizes": _many(_count),

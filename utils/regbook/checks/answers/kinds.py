@@ -93,6 +93,7 @@ class Plot:
     curve_labels: tuple[str, ...] = ()  # What a legend calls each curve, if anything.
     guides: tuple[np.ndarray, ...] = ()  # Reference lines and error bars. They can match a curve.
     reference_lines: tuple[np.ndarray, ...] = ()  # Those of the guides that run from edge to edge.
+    band_edges: tuple[np.ndarray, ...] = ()
     has_legend: bool = False
     colours: tuple[np.ndarray, ...] = ()
     panel_sizes: tuple[int, ...] = ()  # How many of the points each panel holds.

@@ -50,6 +50,7 @@ def capture_plot(value: Any) -> Plot | Missing | Unreadable | None:
         curve_labels=tuple(_legend_labels(lines)),
         guides=(*references, *drawn["guides"]),
         reference_lines=references,
+        band_edges=tuple(edge for axes in panels for edge in _band_edges(axes)),
         has_legend=any(axes.get_legend() or axes.figure.legends for axes in panels),
         colours=tuple(drawn["colours"]),
         panel_sizes=tuple(panel_sizes),
@@ -102,6 +103,20 @@ def _collect(axes: "Axes", drawn: dict[str, list[np.ndarray]]) -> None:
     for container in axes.containers:
         if (lengths := getattr(container, "datavalues", None)) is not None:
             drawn["bars"].append(_floats(lengths)[np.isfinite(_floats(lengths))])
+    drawn["bars"].extend(_steps_in(axes))
+
+
+def _steps_in(axes: "Axes") -> Iterator[np.ndarray]:
+    """The heights of each histogram that is drawn as one outline."""
+    from matplotlib.patches import Polygon, StepPatch
+
+    for patch in axes.patches:
+        if isinstance(patch, StepPatch):
+            yield np.nan_to_num(_floats(patch.get_data()[0]))
+        elif isinstance(patch, Polygon) and len(outline := _finite(patch.get_xy())) > 6:
+            top = outline[1 : outline[:, 0].argmax() + 1, 1]
+            if np.array_equal(top[::2], top[1::2]):
+                yield top[::2]
 
 
 def _reference_lines(axes: "Axes") -> Iterator[np.ndarray]:
@@ -109,6 +124,19 @@ def _reference_lines(axes: "Axes") -> Iterator[np.ndarray]:
     for line in axes.lines:
         if line.get_transform() != axes.transData:
             yield _finite((line.get_transform() - axes.transData).transform(line.get_xydata()))
+
+
+def _band_edges(axes: "Axes") -> Iterator[np.ndarray]:
+    """`fill_between` goes out along one edge and back along the other, with a vertex at each turn."""
+    from matplotlib.collections import PolyCollection
+
+    for area in axes.collections[:20]:
+        if isinstance(area, PolyCollection) and area.get_array() is None and len(area.get_paths()) == 1:
+            outline = _finite(area.get_paths()[0].vertices)
+            turn = len(outline) // 2
+            out, back = outline[1:turn], outline[-2:turn:-1]
+            if 1 < len(out) < MAX_VALUES / 20 and np.array_equal(out[:, 0], back[:, 0]):
+                yield from (out, back)
 
 
 def _on_numeric_axis(axes: Any, vertices: np.ndarray) -> np.ndarray:
@@ -168,6 +196,7 @@ def _bar_labels(axes: "Axes") -> Iterator[str]:
                     yield normal_label(labels[np.abs(ticks - place).argmin()])
                 else:
                     yield normal_label(place) if place % 1 == 0 and place >= 0 else ""
+    yield from ("" for heights in _steps_in(axes) for _ in heights)
 
 
 def _log_axes(panels: list["Axes"]) -> tuple[str, ...]:

@@ -6,11 +6,10 @@ import numpy as np
 
 from regbook.checks.answers import Answer, Form, Kind, Missing, Model, Plot, Table, Unreadable, form_of
 from regbook.checks.compare.model_reasons import model_reason
-from regbook.checks.compare.models import has_other_reference, same_model
+from regbook.checks.compare.models import same_model
 from regbook.checks.compare.plots import plot_doubt, plot_reason, same_plot
 from regbook.checks.compare.tables import same_table, table_doubt, table_reason, wrong_places
 from regbook.checks.compare.tolerance import Tolerance
-from regbook.checks.key import Demand
 
 _ROUGH = 0.003  # How far from the maximum the default solver may stop.
 
@@ -48,13 +47,6 @@ def doubt(answer: Answer, expected: Answer, tolerance: Tolerance) -> str | None:
         and (why := table_doubt(answer, expected, tolerance))
     ):
         return why
-    if (
-        isinstance(answer, Model)
-        and isinstance(expected, Model)
-        and Demand.REFERENCE not in tolerance.demands
-        and has_other_reference(answer, expected, tolerance)
-    ):
-        return "has the right fitted values, but another reference level than expected"
     if isinstance(answer, Plot) and isinstance(expected, Plot):
         return plot_doubt(answer, expected, tolerance)
     is_rough = isinstance(answer, Table | Model) and answer.roughly_fitted

@@ -39,6 +39,8 @@ def _of_recipe(answer: Model, expected: Model, tolerance: Tolerance) -> Iterator
 def _beside_estimates(answer: Model, expected: Model, tolerance: Tolerance) -> Iterator[str]:
     if models.lacks_pipeline(answer, expected, tolerance):
         yield "has the right coefficients, but its pipeline lacks the steps that prepare the data"
+    if models.is_scaled_twice(answer, expected, tolerance):
+        yield "was fitted to rows that were scaled already, so it predicts wrongly from raw ones"
     if exchanged := models.exchanged_terms(answer, expected, tolerance):
         yield f"has the right coefficients under the wrong names: see {listed(exchanged)}"
     if models.same_errors(answer, expected, tolerance) or answer.errors is None:
@@ -204,7 +206,7 @@ def _of_coefficients(
         counts = {0 if model.estimates is None else model.estimates.size for model in (answer, expected)}
         if len(counts) == 1 and len(given) < len(wanted):
             yield "has coefficients of 0 where there should be none"
-        elif not expected.penalised:
+        elif len(counts) > 1 and not expected.penalised:
             yield f"has {len(given)} coefficients, the constant included, but should have {len(wanted)}"
         return
     if tolerance.close(np.sort(-given), wanted).all():

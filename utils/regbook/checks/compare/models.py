@@ -17,6 +17,7 @@ def same_model(answer: Model, expected: Model, tolerance: Tolerance) -> bool:
         same_estimates(answer, expected, tolerance)
         and same_errors(answer, expected, tolerance)
         and not lacks_pipeline(answer, expected, tolerance)
+        and not is_scaled_twice(answer, expected, tolerance)
         and not exchanged_terms(answer, expected, tolerance)
         and not (Demand.LIBRARY in tolerance.demands and answer.library != expected.library)
     )
@@ -25,6 +26,16 @@ def same_model(answer: Model, expected: Model, tolerance: Tolerance) -> bool:
 def lacks_pipeline(answer: Model, expected: Model, tolerance: Tolerance) -> bool:
     is_asked_for = Demand.PIPELINE in tolerance.demands and expected.scaled_estimates is not None
     return is_asked_for and answer.scaled_estimates is None
+
+
+def is_scaled_twice(answer: Model, expected: Model, tolerance: Tolerance) -> bool:
+    """A pipeline whose scaler had nothing left to do. It predicts wrongly from raw rows."""
+
+    def scales(model: Model) -> bool:
+        return differ(model.estimates, model.scaled_estimates)
+
+    is_asked_for = Demand.PIPELINE in tolerance.demands and scales(expected)
+    return is_asked_for and answer.scaled_estimates is not None and not scales(answer)
 
 
 def same_recipe(answer: Model, expected: Model, tolerance: Tolerance) -> bool:
@@ -64,6 +75,7 @@ def same_estimates(answer: Model, expected: Model, tolerance: Tolerance) -> bool
         tolerance.equivalent
         and (
             _is_centred_version(answer, expected, tolerance)
+            or _has_other_reference(answer, expected, tolerance)
             or _is_solved_further(answer, expected, tolerance)
         )
     )
@@ -80,7 +92,10 @@ def same_errors(answer: Model, expected: Model, tolerance: Tolerance) -> bool:
         return bool(tolerance.close(given, wanted).all()) or (
             answer.error_kind == expected.error_kind == "nonrobust"
             and tolerance.equivalent
-            and _is_centred_version(answer, expected, tolerance)
+            and (
+                _is_centred_version(answer, expected, tolerance)
+                or _has_other_reference(answer, expected, tolerance)
+            )
         )
     # Grouped rows give the errors of single ones. Repeated rows give the right estimates and false errors.
     return answer.row_count == expected.row_count or np.allclose(given, wanted, rtol=0.2, atol=0)
@@ -153,9 +168,9 @@ def terms_at(model: Model, positions: list[int]) -> list[str]:
     return [model.terms[position] if position < len(model.terms) else "a column" for position in positions]
 
 
-def has_other_reference(answer: Model, expected: Model, tolerance: Tolerance) -> bool:
+def _has_other_reference(answer: Model, expected: Model, tolerance: Tolerance) -> bool:
     """The same fit, in which no coefficient differs but the constant and those of a formula's categories."""
-    if not same_fitted_values(answer, expected) or answer.error_kind != expected.error_kind:
+    if Demand.REFERENCE in tolerance.demands or not same_fitted_values(answer, expected):
         return False
     given, wanted = (estimates_by_term(model) for model in (answer, expected))
     plain = [estimate for term, estimate in wanted.items() if term != "const" and "[" not in term]

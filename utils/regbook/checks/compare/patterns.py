@@ -7,6 +7,7 @@ import numpy as np
 
 from regbook.checks.compare.tolerance import are_whole, have_digits
 
+_OF_WIDTH = "The slip is in the quantile or in the standard error that it multiplies"
 # What turns the right values into the given ones, and how the given ones are then described.
 _RELATIONS: list[tuple[Callable[[np.ndarray], np.ndarray], str]] = [
     (np.abs, "holds absolute values, where the signs are needed"),
@@ -18,11 +19,11 @@ _RELATIONS: list[tuple[Callable[[np.ndarray], np.ndarray], str]] = [
     (np.log10, "is the logarithm to base 10 of what is asked for"),
     (lambda x: x / np.log(10), "uses logarithms to base 10, not natural ones"),
     (lambda x: x / np.log(2), "uses logarithms to base 2, not natural ones"),
-    (np.reciprocal, "is upside down: its numerator and denominator are exchanged"),
+    (np.reciprocal, "is the reciprocal of what is asked for, as a ratio that is upside down would be"),
     (lambda x: x / (1 - x), "is on the scale of odds, not of probability"),
-    (lambda x: x / (1 + x), "has been turned from odds into a probability once too often"),
+    (lambda x: x / (1 + x), "stands to what is asked for as a probability does to its odds"),
     (lambda x: np.log(x / (1 - x)), "is on the scale of log-odds, not of probability"),
-    (lambda x: 1 / (1 + np.exp(-x)), "has gone through the logistic function once too often"),
+    (lambda x: 1 / (1 + np.exp(-x)), "stands to what is asked for as a probability does to its log-odds"),
     (lambda x: x - 1, "is too small by exactly 1. Check what you add or subtract"),
     (lambda x: 100 * (x - 1), "is a change in percent, where a ratio is asked for"),
     (lambda x: np.abs(x + 1), "is too large by exactly 1. Check what you add or subtract"),
@@ -142,7 +143,7 @@ def _factor(given: np.ndarray, expected: np.ndarray) -> str | None:
             return "is off by a ratio such as n/(n − 1). Check the divisor, or the degrees of freedom"
         if all(2.5 < ratio < 1e5 and abs(ratio - round(ratio)) < precision * ratio for ratio in ratios):
             size = "large" if factor > 1 else "small"
-            return f"is too {size} by a factor such as n or √n. Check what you multiply and divide by"
+            return f"is too {size} in size by a factor such as n or √n. Check what you multiply and divide by"
     return None
 
 
@@ -180,11 +181,11 @@ def interval_pattern(given: np.ndarray, expected: np.ndarray) -> str | None:
         return None
     width = "wide" if np.ptp(given) > np.ptp(expected) else "narrow"
     if is_centred(given, expected):
-        return f"has the right centre, but is too {width}"
+        return f"has the right centre, but is too {width}. {_OF_WIDTH}"
     for shift in (0, 100):  # A ratio, or a change in percent.
         logs = np.log(expected + shift)
         if is_centred(np.log(given + shift), logs):
-            return f"has the right centre on the log scale, but is too {width} there"
+            return f"has the right centre on the log scale, but is too {width} there. {_OF_WIDTH}"
         if is_centred(given + shift, np.full(2, np.exp(logs.mean()))):
             return "is symmetric around the estimate. Find the limits on the log scale, then convert them"
     return None

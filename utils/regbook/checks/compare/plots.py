@@ -44,6 +44,7 @@ class _Fault(Enum):
     SCALE = auto()
     NO_LEGEND = auto()
     GUIDE = auto()
+    BAND = auto()
     AXIS_LABELS = auto()
     NEAR_LINE = auto()
 
@@ -88,13 +89,19 @@ def plot_reason(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | Non
             axis = min(set(expected.log_axes) - set(answer.log_axes))
             return f"has the right values, but its {axis} axis is not logarithmic"
         case _Fault.SPAN:
-            return "has the right line, but it does not start and end where the question says"
+            return "has a line that does not start and end where the question says"
         case _Fault.LEGEND:
             return "has the right lines, but its legend gives them each other's names"
         case _Fault.NO_LEGEND:
             return "has the right values, but no legend"
         case _Fault.GUIDE:
             return "has the right values, but no reference line where the question asks for one"
+        case _Fault.BAND:
+            return (
+                "shades a band with other limits than those asked for"
+                if answer.band_edges
+                else "lacks the band asked for"
+            )
         case _Fault.AXIS_LABELS:
             return "has the right values, but an axis without a label"
         case _Fault.CENTRE:
@@ -138,6 +145,8 @@ def _first_fault(answer: Plot, expected: Plot, tolerance: Tolerance) -> _Fault |
         return _Fault.LEGEND
     if Demand.SCALE in tolerance.demands and not set(expected.log_axes) <= set(answer.log_axes):
         return _Fault.SCALE
+    if Demand.BAND in tolerance.demands and _lacks_band(answer, expected, tolerance):
+        return _Fault.BAND
     if Demand.GUIDE in tolerance.demands and _lacks_reference_line(answer, expected):
         return _Fault.GUIDE
     if Demand.LEGEND in tolerance.demands and expected.has_legend and not answer.has_legend:
@@ -148,6 +157,17 @@ def _first_fault(answer: Plot, expected: Plot, tolerance: Tolerance) -> _Fault |
     if must_be_labelled and all(expected.axis_labels) and not all(answer.axis_labels):
         return _Fault.AXIS_LABELS
     return _Fault.NEAR_LINE if _has_line_beside(answer, expected, tolerance) else None
+
+
+def _lacks_band(answer: Plot, expected: Plot, tolerance: Tolerance) -> bool:
+    """Two lines along its edges will do."""
+    if not expected.band_edges:
+        return False
+    room = _room_for_curves(replace(expected, curves=expected.curves + expected.band_edges), tolerance)
+    drawn = _in_units(answer.band_edges + answer.curves, room)
+    return not all(
+        any(follows(given, edge) for given in drawn) for edge in _in_units(expected.band_edges, room)
+    )
 
 
 def _lacks_reference_line(answer: Plot, expected: Plot) -> bool:
@@ -227,9 +247,16 @@ def _line_reason(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | No
     wrong = [given for given in drawn[:10] if not any(follows(given, line) for line in wanted)]
     # A line of two vertices beside a longer one is a guide, such as a diagonal.
     wrong = sorted(wrong, key=len, reverse=True)[: len(absent)]
-    for how, given, line in itertools.product((how_it_is_drawn, how_it_runs), wrong, absent[:10]):
-        if why := how(given, line, room):
+    for given, line in itertools.product(wrong, absent[:10]):
+        if why := how_it_is_drawn(given, line, room):
             return why
+    # Of several wrong lines, it is not known which is meant for which. A logarithmic axis bends them.
+    if (
+        len(wrong) == len(absent) == 1
+        and not expected.log_axes
+        and (why := how_it_runs(wrong[0], absent[0], room))
+    ):
+        return why
     right = len(wanted) - len(absent)
     return f"has {right} of the {len(wanted)} lines right" if right else None
 

@@ -23,7 +23,11 @@ def same_table(answer: Table, expected: Table, tolerance: Tolerance) -> bool:
     if _is_turned(answer, expected, tolerance):
         return False
     answer = in_labels_of(expected, answer)
-    return _same_values(answer, expected, tolerance) and not _lacks_labels(answer, expected, tolerance)
+    return (
+        _same_values(answer, expected, tolerance)
+        and not _lacks_labels(answer, expected, tolerance)
+        and not _is_reordered(answer, expected, tolerance)
+    )
 
 
 def table_doubt(answer: Table, expected: Table, tolerance: Tolerance) -> str | None:
@@ -31,6 +35,8 @@ def table_doubt(answer: Table, expected: Table, tolerance: Tolerance) -> str | N
         return None
     answer = in_labels_of(expected, answer)
     if _same_values(answer, expected, replace(tolerance, equivalent=True)):
+        if _is_reordered(answer, expected, tolerance):
+            return "has the right values, but in another order than expected"
         if are_names(answer.rows) and are_names(expected.rows):
             return "has the right values, but labels that the check cannot place. Use the question's names"
         return None
@@ -150,6 +156,14 @@ def _same_values(answer: Table, expected: Table, tolerance: Tolerance) -> bool:
 def _is_turned(answer: Table, expected: Table, tolerance: Tolerance) -> bool:
     is_stated = Demand.LAYOUT in tolerance.demands and min(expected.cells.shape) > 1
     return is_stated and labels_say_transposed(answer, expected)
+
+
+def _is_reordered(answer: Table, expected: Table, tolerance: Tolerance) -> bool:
+    """Only a reader can tell whether the order that a prompt states is that of these labels."""
+    return Demand.ORDER in tolerance.demands and any(
+        are_names(wanted) and given != wanted and sorted(given or ()) == sorted(wanted or ())
+        for given, wanted in ((answer.rows, expected.rows), (answer.columns, expected.columns))
+    )
 
 
 def _is_set_for_list(answer: Table, expected: Table) -> bool:

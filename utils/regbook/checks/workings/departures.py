@@ -14,12 +14,12 @@ from regbook.checks.workings.route import Route
 _ELSE = "where the question calls for something else"
 
 
-def departure(route: Route) -> str | None:
-    """A sentence on the code. The surest findings come first."""
+def departures(route: Route) -> Iterator[str]:
+    """Sentences on the code. The surest come first."""
     kinds = (pitfalls_in, _in_data, wrong_methods_in, _in_functions, _in_settings, _in_numbers, _omissions)
     with contextlib.suppress(RecursionError, OverflowError):  # Code may be nested, or a number long, at will.
-        return next((finding for kind in kinds for finding in kind(route)), None) if route.steps else None
-    return None
+        for kind in kinds if route.steps else ():
+            yield from kind(route)
 
 
 def _in_data(route: Route) -> Iterator[str]:
@@ -84,6 +84,10 @@ def _in_numbers(route: Route) -> Iterator[str]:
         right = route.solution.typed_values.get(name, numbers)
         if len(numbers) == len(right) and numbers != right:
             yield f"Its code gives `{name}` another value than the question does."
+    for place, numbers in syntax.typed_arguments_in(route.steps).items():
+        if route.solution.typed_values.get(place, numbers) != numbers:
+            function = place.partition(" ")[0]
+            yield f"Its code calls `{function}` with {numbers[0]:g}, where the question gives another number."
     typed, stated = syntax.number_lists_in(route.steps), route.solution.number_lists
     # Several lists may hold the same numbers as rows that the solution holds as columns.
     for given, wanted in itertools.product(typed if len(typed) == 1 else [], stated):
@@ -98,7 +102,7 @@ def _omissions(route: Route) -> Iterator[str]:
         one in route.steps or one.is_import for one in route.upstream
     ):
         return  # A value that is typed in shows nothing of how it was found.
-    for name in sorted(set(route.solution.inputs) - reads):
+    for name in sorted(set(route.solution.inputs) - route.all_reads):
         if name in route.solution.stated and not _may_have_rebuilt(route, name):
             yield f"Its code never uses `{name}`."
 

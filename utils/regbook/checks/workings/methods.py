@@ -65,6 +65,9 @@ def _of_models(route: Route) -> Iterator[str]:
 
 def _of_tests_and_scores(route: Route) -> Iterator[str]:
     wanted, calls = set(route.solution.words), list(syntax.calls_in(route.steps))
+    is_robust = route.words & vocabulary.ROBUST - {"cov_type"} and route.words & vocabulary.FROM_ERRORS
+    if is_robust and not wanted & vocabulary.ROBUST and wanted & vocabulary.FROM_ERRORS:
+        yield "Its code takes robust standard errors, which the question does not ask for."
     overall = route.final_words & vocabulary.AGAINST_THE_CONSTANT
     compares_models = wanted & vocabulary.COMPARE_MODELS
     if overall and compares_models and not wanted & vocabulary.AGAINST_THE_CONSTANT:

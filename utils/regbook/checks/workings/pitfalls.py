@@ -28,6 +28,8 @@ def pitfalls_in(route: Route) -> Iterator[str]:
                 ast.Attribute(attr="roc_auc_score") | ast.Name("roc_auc_score"), [_, ast.Compare()]
             ):
                 yield "Its code gives `roc_auc_score` classes, where it needs probabilities."
+            case ast.Call(ast.Name("len"), [ast.Call(ast.Attribute(ast.Name("np"), "where"), [_])]):
+                yield "Its code takes `len` of what `np.where` returns: a tuple, with one item for each axis."
             case ast.FunctionDef(name=function):
                 inside = {one.id for one in ast.walk(node) if isinstance(one, ast.Name)}
                 words = " ".join(str(one.value) for one in ast.walk(node) if isinstance(one, ast.Constant))

@@ -37,11 +37,8 @@ _IN_PLACE = {"out", "inplace", "overwrite_input", None}  # Keywords. None is `**
 _PLAIN_STATEMENTS = ast.Assign | ast.Return | ast.FunctionDef | ast.Import | ast.ImportFrom
 
 
-def repair_for(
-    question: Question, wrong: Sequence[str], namespace: dict[str, Any], started: float
-) -> str | None:
-    """A sentence on where the slip in the first wrong value is. The check began at `started`."""
-    check = next((name for name in wrong if name in question.checks), "")
+def repair_for(question: Question, check: str, namespace: dict[str, Any], started: float) -> str | None:
+    """A sentence on where the slip in a wrong value is. The check began at `started`."""
     expected = {name: question.answers.get(name) for name in question.calls_like(check) or [check]}
     numbers = {name: one.cells["number"].ravel() for name, one in expected.items() if isinstance(one, Table)}
     # An edit can hit a simple number by chance.

@@ -10,9 +10,11 @@ from regbook.checks.workings.solution import Workings
 
 
 class Route:
-    def __init__(self, names: Collection[str], cells: Sequence[str], solution: Workings) -> None:
-        """`cells` is the student's code, in the order in which it ran."""
-        self.names, self.solution = names, solution
+    def __init__(
+        self, names: Collection[str], cells: Sequence[str], solution: Workings, beside: Collection[str] = ()
+    ) -> None:
+        """`cells` is the student's code as it ran, and `beside` holds the question's other names."""
+        self.names, self.solution, self._beside = names, solution, beside
         self.notebook = [statement for cell in cells for statement in statements_in(cell)]
         self.provided = {*solution.inputs, *solution.rivals} - set(names)
         self.steps = leading_to(names, self.notebook, self.provided)
@@ -22,6 +24,11 @@ class Route:
     def upstream(self) -> list[Statement]:
         """Its steps, after those that made what it starts from."""
         return [*leading_to(self.reads, self.notebook), *self.steps]
+
+    @cached_property
+    def all_reads(self) -> set[str]:
+        """Of all the code behind the question's answers. A number found for one may be typed into another."""
+        return syntax.reads_in([*self.upstream, *leading_to(self._beside, self.notebook)])
 
     @cached_property
     def final_words(self) -> set[str]:

@@ -10,6 +10,8 @@ _TELLING_UPSTREAM = {
     *vocabulary.PIPELINES,
     *vocabulary.ERRORS,
     *vocabulary.PLAIN_LOGIT,
+    *vocabulary.ROBUST,
+    *vocabulary.FROM_ERRORS,
     "score",
     *vocabulary.AGAINST_THE_CONSTANT,
     *vocabulary.COMPARE_MODELS,
@@ -29,7 +31,7 @@ class Workings:
     settings: dict[str, str]  # As "function.keyword": a literal value or an input, or "" if it is computed.
     items: dict[str, int]  # Which item it takes from what a function returns.
     number_lists: list[list[float]] = field(default_factory=list)  # Those that the assignment's text gives.
-    typed_values: dict[str, list[float]] = field(default_factory=dict)  # Likewise, by column of a new row.
+    typed_values: dict[str, list[float]] = field(default_factory=dict)  # Likewise, by column or by argument.
     fitted_to: list[str] = field(default_factory=list)  # The inputs that it fits something to.
 
 
@@ -82,7 +84,7 @@ def solution_workings(
         ],
         typed_values={
             name: numbers
-            for name, numbers in syntax.typed_values_in(route).items()
+            for name, numbers in (syntax.typed_values_in(route) | syntax.typed_arguments_in(route)).items()
             if all(f"{number:g}" in {"0", "1", *mentioned} for number in numbers)
         },
         fitted_to=sorted(syntax.fitted_to_in(route) & inputs),

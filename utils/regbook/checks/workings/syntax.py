@@ -1,6 +1,7 @@
 """What some statements hold: their names, words, formulas, columns and settings."""
 
 import ast
+import builtins
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -94,6 +95,19 @@ def typed_values_in(statements: Sequence[Statement]) -> dict[str, list[float]]:
         name: sorted(map(float, numbers))  # type: ignore[arg-type]
         for name, numbers in values.items()
         if all(type(number) in (int, float) for number in numbers)
+    }
+
+
+def typed_arguments_in(statements: Sequence[Statement]) -> dict[str, list[float]]:
+    """From `f(x, 0.5)`, `{"f 1": [0.5]}`. Only of functions that are called once, by a plain name."""
+    calls = [(function, call) for function, call in calls_in(statements) if isinstance(call.func, ast.Name)]
+    counts = Counter(function for function, _ in calls)
+    return {
+        f"{function} {place}": [float(argument.value)]
+        for function, call in calls
+        if counts[function] == 1 and function not in dir(builtins)
+        for place, argument in enumerate(call.args)
+        if isinstance(argument, ast.Constant) and isinstance(argument.value, int | float)
     }
 
 

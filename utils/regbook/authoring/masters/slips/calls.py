@@ -86,8 +86,10 @@ def _of_order(name: str, operand: ast.expr) -> Iterator[Mutation]:
         case ast.BinOp(base, ast.Pow(), ast.Constant(2)) if name in _TOTALS:
             terms = bracketed(base)
             yield f"{function}({terms}) ** 2", f"the square is taken after {_TOTALS[name]}, not before"
-            centred = f"{function}(({terms} - {_NUMPY}.mean({terms})) ** 2)"
-            yield centred, "values are centred before they are squared, as in a variance"
+            for lost in (0, 1) if name == "mean" else (0,):
+                centred = f"{function}(({terms} - {_NUMPY}.mean({terms}, axis=0)) ** 2, axis=0)"
+                code = f"{centred} * len({terms}) / (len({terms}) - {lost})"
+                yield code, "values are centred before they are squared, as in a variance"
         case ast.BinOp(left, operator, right) if (
             name in (*_OF_EACH_VALUE, *_TOTALS) and type(operator) in SIGNS
         ):
@@ -124,6 +126,12 @@ def _of_method(name: str, call: ast.Call) -> Iterator[Mutation]:
                     f"[*{bracketed(terms)}][-1]",
                     "a polynomial has its highest power alone, without the lower ones",
                 )
+        case ast.Call(method, [predictor, outcome]) if name == "fit":
+            column, vector = (
+                f"{_NUMPY}.array({bracketed(outcome)})[:, None]",
+                f"{_NUMPY}.ravel({bracketed(predictor)})",
+            )
+            yield f"{bracketed(method)}({column}, {vector})", "the outcome and the predictor are exchanged"
         case ast.Call(_, [matrix]) if name == "inv":
             yield f"1 / {bracketed(matrix)}", "a matrix is inverted entry by entry"
         case ast.Call(ast.Attribute(values, "dropna" | "fillna")):

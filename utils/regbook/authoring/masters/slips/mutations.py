@@ -76,6 +76,7 @@ def _of_expression(node: ast.expr, rivals: Rivals) -> Iterator[Mutation]:
         case ast.BinOp():
             yield from _of_operation(node)
             yield from _of_brackets(node)
+            yield from _of_scope(node)
         case ast.Call():
             yield from slips_in_call(node)
             yield from rivals.of_repeated_names(node)
@@ -123,6 +124,8 @@ def _of_number(number: float) -> Iterator[Mutation]:
         yield str(2 * number), _ONE_SIDED
     if 0 < number < 1:
         yield str(1 - number), "a level or a share is given as its complement"
+    for other in (number - 1, number + 1) if isinstance(number, int) else ():
+        yield str(other), "a number that is typed in is off by 1"
     if number >= 100:
         yield str(math.log(number)), "the logarithm of a number is entered, where the number itself is needed"
     # To go larger could make a loop or an array a thousand times as long.
@@ -138,9 +141,6 @@ def _of_operation(node: ast.BinOp) -> Iterator[Mutation]:
             yield left, f"a whole number that should be {done} is left out"
             for other in (count - 1, count + 1):
                 yield f"{left} {sign} {other}", f"a whole number that is {done} is off by 1"
-            if isinstance(call := node.left, ast.Call) and len(call.args) == 1:
-                code = f"{bracketed(call.func)}({bracketed(call.args[0])} {sign} {count})"
-                yield code, f"a whole number is {done} inside `{function_of(call)}`, not after it"
         case ast.Add() if _is_text(node.left) or _is_text(node.right):
             yield from ((kept, "terms are left out of a model") for kept in (left, right))
         case ast.Add():
@@ -186,6 +186,15 @@ def _of_brackets(node: ast.BinOp) -> Iterator[Mutation]:
         yield f"{left} {sign} ({right})", "a pair of brackets is left out"
     if sign and isinstance(node.right, ast.BinOp):
         yield f"({left}) {sign} {right}", "a pair of brackets is left out"
+
+
+def _of_scope(node: ast.BinOp) -> Iterator[Mutation]:
+    """What belongs after a function is done to its argument."""
+    for call, other in ((node.left, node.right), (node.right, node.left)):
+        if isinstance(call, ast.Call) and (name := function_of(call)) in ("exp", "log", "sqrt") and call.args:
+            sides = (call.args[0], other) if call is node.left else (other, call.args[0])
+            code = f"{bracketed(call.func)}({bracketed(ast.BinOp(sides[0], node.op, sides[1]))})"
+            yield code, f"a term or a factor stands inside `{name}` that belongs outside it"
 
 
 def _of_selection(node: ast.Subscript, rivals: Rivals) -> Iterator[Mutation]:

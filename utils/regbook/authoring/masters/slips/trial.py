@@ -68,8 +68,10 @@ class Trial:
     def _is_telling(self, check: str, value: np.ndarray) -> bool:
         right = self.right[check]
         # Many a slip leaves a column of zeros, so that tells nothing of which it was.
-        is_alike = value.size == right.size and np.count_nonzero(value) >= np.count_nonzero(right)
-        return bool(is_alike) and not np.allclose(signature(value), signature(right), 1e-5, 0)
+        is_alike = min(value.size, 3) == min(right.size, 3) and np.mean(value == 0) <= np.mean(right == 0)
+        return bool(is_alike) and not np.allclose(
+            signature(value), signature(right), 1e-5, 1e-12 * np.abs(right).max()
+        )
 
     def _row_counts(self) -> Iterator[tuple[Values, str, Marks]]:
         """Many a slip makes a condition true of every row, and the count cannot tell which it was."""
@@ -134,7 +136,7 @@ class Trial:
                 in_place = (
                     statement.sets_items_of | statement.calls_methods_of | statement.binds & statement.reads
                 )
-                namespace |= {name: copy.copy(namespace[name]) for name in in_place & namespace.keys()}
+                namespace |= {name: _copy_of(namespace[name]) for name in in_place & namespace.keys()}
                 exec(source, namespace)
         except Exception:  # Many a slip gives no value at all.
             return {}
@@ -174,6 +176,11 @@ def _has_loop(statements: Sequence[Statement]) -> bool:
     """A slip can make a loop all but endless."""
     loops = ast.For | ast.While | ast.comprehension
     return any(isinstance(node, loops) for statement in statements for node in ast.walk(statement.node))
+
+
+def _copy_of(value: Any) -> Any:
+    """A shallow copy of a pipeline would share the steps that `fit` changes."""
+    return copy.deepcopy(value) if hasattr(value, "get_params") else copy.copy(value)
 
 
 def _sources(statements: Sequence[Statement]) -> list[str]:

@@ -252,10 +252,10 @@ def test_unsorted_rows_spoil_a_curve_but_not_a_straight_line(verdict_on):
 def test_what_surrounds_the_data_counts_only_if_it_is_asked_for(
     verdict_on, demand, asked_for, alike, unlike, words
 ):
-    solution = axes_with(points, asked_for)
-    assert verdict_on(axes_with(points, unlike), solution).outcome is Outcome.CORRECT
-    assert verdict_on(axes_with(points, alike), solution, demands=(demand,)).outcome is Outcome.CORRECT
-    assert words in verdict_on(axes_with(points, unlike), solution, demands=(demand,)).message
+    solution = axes_with(points, line, asked_for)
+    assert verdict_on(axes_with(points, line, unlike), solution).outcome is Outcome.CORRECT
+    assert verdict_on(axes_with(points, line, alike), solution, demands=(demand,)).outcome is Outcome.CORRECT
+    assert words in verdict_on(axes_with(points, line, unlike), solution, demands=(demand,)).message
 
 
 def test_a_line_just_beside_the_solutions_goes_to_a_person(verdict_on):

@@ -163,7 +163,8 @@ def _lacks_band(answer: Plot, expected: Plot, tolerance: Tolerance) -> bool:
     """Two lines along its edges will do."""
     if not expected.band_edges:
         return False
-    room = _room_for_curves(replace(expected, curves=expected.curves + expected.band_edges), tolerance)
+    with_band = replace(expected, points=np.concatenate([expected.points, *expected.band_edges]))
+    room = _room_for_curves(with_band, tolerance)
     drawn = _in_units(answer.band_edges + answer.curves, room)
     return not all(
         any(follows(given, edge) for given in drawn) for edge in _in_units(expected.band_edges, room)

@@ -25,7 +25,7 @@ def test_marks_reach_every_file_even_from_a_subfolder(own_course, homework, tmp_
     first = run("grade", "homework", canvas_zip(tmp_path / "all.zip", students))
     assert "homework: 2 submissions (1 graded, 1 not_graded)" in first.stdout
     assert "is a PDF" in first.stdout
-    assert "Totals are not final: 1 written answer to mark. Next: regbook mark homework\n" in first.stdout
+    assert "Totals are not final: 1 answer to mark. Next: regbook mark homework\n" in first.stdout
 
     root = own_course.root / "gradebook"
     mark_written_answers(root, 2)

@@ -90,7 +90,7 @@ def test_a_mark_is_flagged_if_what_it_rests_on_changed_outside_its_cell(root, ho
     def far_away(text):
         return insert(worked(homework, cause=""), markdown(text), below="fit")
 
-    spoilt = insert(worked(homework), code("study = study[1:]"), below="fit")
+    spoilt = insert(worked(homework), code("study = study[1:]"), above="correlation-answer")
     grade(root, {"ada": spoilt, "bob": far_away("Yes.")})
     mark(root, "ada", 1, "A row is missing.", "correlation")
     mark(root, "bob", 0, "No.")

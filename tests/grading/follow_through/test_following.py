@@ -77,6 +77,25 @@ CLASS = {
     },
     "typed-decision": {"spread": RIGHT["spread"] + " * 10", "decide": "decision = 'yes'"},
     "guesses": {"spread": "spread = 1", "decide": "decision = 'yes'"},
+    "placeholders": {
+        "explain": 'results = smf.ols("rent ~ age + I(1 * rent)", flats).fit()',
+        "slope": "slope = 0",
+    },
+    "changed-data": {"fit": 'flats["rent"] = flats.rent / 1000\n' + RIGHT["fit"].replace("train", "flats")},
+    "fewer-rows": {"fit": "flats = flats[flats.age > 9]\n" + RIGHT["fit"].replace("train", "flats")},
+    "harmless-change": {
+        "fit": "flats = flats.dropna()\n" + RIGHT["fit"].replace("train", "flats"),
+        "explain": 'results = smf.ols("rent ~ age", flats).fit()',
+    },
+    "helper-used-again": {
+        "fit": NO_LOG,
+        "explain": 'results = smf.ols("rent ~ old + size", mine(flats).assign(rent=flats.rent)).fit()',
+    },
+    "blank-that-fits": {
+        "fit": "mine = lambda d: d\nmodel = ...",
+        "explain": 'results = smf.ols("rent ~ age + m", flats.assign(m=model)).fit()',
+    },
+    "slips-side-by-side": {"explain": NO_LOG_RESULTS, "slope": "slope = results.params.sum()"},
     "typed-right": {"error": "mse = MSE", "worst": "worst = 0.77"},
 }
 
@@ -128,6 +147,12 @@ def jobs_of(graded, student):
         ("typed", "slope", "explain spread decide", ""),
         ("typed-decision", "decide", "spread", ""),
         ("guesses", "", "spread decide", ""),
+        ("placeholders", "spread", "explain", "slope"),
+        ("changed-data", "error worst explain slope spread", "fit", ""),
+        ("fewer-rows", "error worst explain slope spread", "fit", ""),
+        ("harmless-change", "error worst slope spread decide", "fit explain", ""),
+        ("helper-used-again", "error worst explain slope spread decide", "fit", ""),
+        ("blank-that-fits", "", "fit error worst explain slope spread decide", ""),
     ],
 )
 def test_where_the_points_are_lost(graded, student, followed, lost, to_mark):
@@ -147,6 +172,13 @@ def test_the_feedback_puts_the_loss_where_the_slip_was(graded):
     assert scorecard.score == 7
     assert notes_of(scorecard) == "Credited as right given the slip in `fit`: `error`, `worst`."
     assert "right given your answer to “Fit”" in graded[2].feedback("no-log", "rents").read_text("utf-8")
+
+
+def test_a_second_slip_is_not_blamed_for_what_stands_beside_it(graded):
+    assert (
+        notes_of(graded[0]["slips-side-by-side"])
+        == "Credited as right given the slip in `explain`: `spread`, `decide`."
+    )
 
 
 def test_a_second_slip_gets_its_own_name(graded):

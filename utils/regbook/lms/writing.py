@@ -122,7 +122,7 @@ def _write_zip(folder: Folder, name: str, files: Iterable[tuple[str, bytes]], ex
 def _open_points(scorecards: dict[str, Scorecard]) -> str:
     unmarked = sum(scorecard.unmarked for scorecard in scorecards.values())
     to_review = sum(scorecard.status is Status.NEEDS_REVIEW for scorecard in scorecards.values())
-    counts = {"written answers to mark, which count as 0": unmarked, "submissions to review": to_review}
+    counts = {"answers to mark, which count as 0": unmarked, "submissions to review": to_review}
     return "; ".join(f"{what} ({count})" for what, count in counts.items() if count)
 
 

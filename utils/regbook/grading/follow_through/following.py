@@ -1,10 +1,11 @@
 """Decide, for each wrong answer that builds on a wrong one, whether it is right given that slip."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import Any
 
 from regbook.checks.answers import Missing, Model, Plot, Unreadable
+from regbook.checks.code import Statement
 from regbook.checks.compare import same
 from regbook.checks.compare.tolerance import tolerance_of
 from regbook.checks.judge import Outcome, judge
@@ -17,7 +18,7 @@ from regbook.grading.follow_through.mending import Report
 from regbook.grading.follow_through.reruns import Call, Rerun, Running, rerun
 from regbook.grading.follow_through.slips import Slips, has_value, holds
 from regbook.grading.follow_through.solution import Solution
-from regbook.grading.follow_through.trace import Trace, names_read_by
+from regbook.grading.follow_through.trace import Trace, names_read_by, sources_of
 from regbook.grading.schemes.model import Slot
 from regbook.grading.scoring.jobs import PreparedNotebook
 from regbook.grading.scoring.results import Scored, answers_at, check_result, undecided_note
@@ -34,12 +35,11 @@ _IN_DOUBT = (
 def follow_through(
     solution: Solution, notebook: PreparedNotebook, ran: JobResult, scored: Scored
 ) -> Running[Scored]:
-    """The scores with follow-through. It costs nothing unless one wrong answer builds on another."""
-    key = solution.key
-    wrong = {id_: one for id_, one in key.questions.items() if scored.results[id_].outcome in _WRONG}
-    if not any(other.id in wrong for question in wrong.values() for other in key.foundations_of(question)):
+    """The scores with follow-through. No code runs again unless one wrong answer builds on another."""
+    wrong = [one for one in solution.key.questions.values() if scored.results[one.id].outcome in _WRONG]
+    if len(wrong) < 2:
         return scored
-    return (yield from _Following(solution, notebook, ran, scored, list(wrong.values())).run())
+    return (yield from _Following(solution, notebook, ran, scored, wrong).run())
 
 
 class _Following:
@@ -70,12 +70,17 @@ class _Following:
             failed = [one for one in self._left() if slips.used[one.id] and not slips.has_value(one)]
             if failed and any(report.recoded or report.other_terms for report in reports.values()):
                 yield from self._run_student(failed, adapts=False)
+            yield from self._run_on_given_data([one for one in self._left() if slips.changes_to_data(one)])
         answered = list(filter(slips.has_value, self._left()))
         self._in_doubt |= {one.id for one in answered if slips.has_copied_numbers(one)}
         yield from self._run_solution(
             [one for one in answered if one.id in self._in_doubt or slips.is_typed_conclusion(one)]
         )
-        self._in_doubt -= self._followed
+        placeholders = {
+            one.id for one in self._questions if one.id in self._followed and slips.is_placeholder(one)
+        }
+        self._followed -= placeholders
+        self._in_doubt = (self._in_doubt | placeholders) - self._followed
         results = self._scored.results | dict(self._results())
         needless = [undecided_note(id_) for id_ in self._followed]
         notes = [note for note in self._scored.notes if note not in needless]
@@ -87,6 +92,9 @@ class _Following:
     def _slips_under(self, questions: list[Question]) -> dict[str, Question]:
         return {slip.id: slip for question in questions for slip in self._slips.earlier[question.id]}
 
+    def _slips_used_by(self, questions: list[Question]) -> dict[str, Question]:
+        return {slip.id: slip for question in questions for slip in self._slips.used[question.id]}
+
     def _is_read_from_model(self, question: Question) -> bool:
         answers, earlier = self._slips.answers, self._slips.earlier[question.id]
         pairs = ((answers[slip.id][name], slip.answers[name]) for slip in earlier for name in slip.checks)
@@ -96,19 +104,45 @@ class _Following:
 
     def _run_student(self, questions: list[Question], *, adapts: bool) -> Running[dict[str, Report]]:
         """Run the student's code again, with each wrong answer put right after its check."""
-        slips = {slip.id: slip for question in questions for slip in self._slips.used[question.id]}
+        slips = self._slips_used_by(questions)
         if not any(map(self._solution.is_open, slips.values())):
             self._in_doubt |= {one.id for one in questions if self._slips.has_value(one)}
             return {}
-        values, calls = (yield from self._solution.right_values()), {}
-        for id_ in slips.keys() & values:
-            request = replace(self._solution.request(self._slots[id_], self._trace), adapts=adapts)
-            calls[self._slots[id_]] = Call(take_right_values, request, values[id_])
-        again = yield from self._rerun(questions, calls)
+        again = yield from self._rerun(questions, (yield from self._mending_calls(questions, adapts=adapts)))
         reports = {id_: _report_in(again.sent_after(self._slots[id_])) for id_ in slips}
         for question in questions:
             self._weigh(question, again.checks[self._slots[question.id]], reports)
         return reports
+
+    def _run_on_given_data(self, questions: list[Question]) -> Running[None]:
+        """Run it once more, without what an earlier answer did to the data that all questions share."""
+        if not questions:
+            return
+        changes = {one for question in questions for one in self._slips.changes_to_data(question)}
+        calls = yield from self._mending_calls(questions, adapts=True, omitted=changes)
+        again = yield from self._rerun(questions, calls, changes)
+        for question in questions:
+            step = again.checks[self._slots[question.id]]
+            if check_result(question, step).outcome == Outcome.CORRECT:
+                self._followed.add(question.id)
+            elif not self._has_changed(question, step) and self._slips.shares_only(changes, question):
+                self._in_doubt.discard(question.id)
+
+    def _mending_calls(
+        self, questions: list[Question], *, adapts: bool, omitted: Collection[Statement] = ()
+    ) -> Running[dict[Slot, Call]]:
+        values, calls = (yield from self._solution.right_values()), {}
+        for id_ in self._slips_used_by(questions).keys() & values:
+            request = self._solution.request(self._slots[id_], self._trace)
+            since = [source for source in request.since if source not in sources_of(omitted)]
+            calls[self._slots[id_]] = Call(
+                take_right_values, replace(request, since=since, adapts=adapts), values[id_]
+            )
+        return calls
+
+    def _has_changed(self, question: Question, step: StepResult | None) -> bool:
+        first, answers = self._slips.answers[question.id], answers_at(question, step)
+        return not all(same(answers[name], first[name], tolerance_of(question)) for name in question.judged)
 
     def _weigh(self, question: Question, step: StepResult | None, reports: dict[str, Report]) -> None:
         """`step` is the check of the student's code on right earlier answers."""
@@ -116,10 +150,8 @@ class _Following:
         if result.outcome == Outcome.CORRECT:
             self._followed.add(question.id)
             return
-        first, answers = self._slips.answers[question.id], answers_at(question, step)
-        tolerance = tolerance_of(question)
-        has_changed = not all(same(answers[name], first[name], tolerance) for name in question.judged)
-        is_judged = result.score is not None and has_value(question, answers)
+        has_changed = self._has_changed(question, step)
+        is_judged = result.score is not None and has_value(question, answers_at(question, step))
         if is_judged and self._had_right_inputs(question, result, reports, has_changed=has_changed):
             self._second_slips |= {question.id: result} if has_changed else {}
         elif self._slips.has_value(question):
@@ -164,8 +196,11 @@ class _Following:
                 if judge(adapted, answers[question.id]).outcome is Outcome.CORRECT:
                     self._followed.add(question.id)
 
-    def _rerun(self, questions: list[Question], calls: dict[Slot, Call]) -> Running[Rerun]:
-        return rerun(self._job, self._trace, [self._slots[one.id] for one in questions], calls, self._stopped)
+    def _rerun(
+        self, questions: list[Question], calls: dict[Slot, Call], omitted: Collection[Statement] = ()
+    ) -> Running[Rerun]:
+        slots = [self._slots[one.id] for one in questions]
+        return rerun(self._job, self._trace, slots, calls, self._stopped, omitted)
 
     def _origins(self, question: Question) -> list[Question]:
         """The earlier questions at which the points are lost."""

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Generator, Mapping
 from dataclasses import asdict, dataclass, replace
 from typing import Any, TypeVar
 
-from regbook.checks.code import parsed
+from regbook.checks.code import Statement, parsed
 from regbook.execution.job import Job, JobResult, Step, StepResult
 from regbook.grading.follow_through import exchange
 from regbook.grading.follow_through.mending import Request
@@ -57,15 +57,18 @@ def rerun(
     checked: Collection[Slot],
     calls: Mapping[Slot, Call],
     stopped: Collection[int] = (),
+    omitted: Collection[Statement] = (),
 ) -> Running[Rerun]:
     """Runs only what these questions need, and draws no figure. Each call follows its question's check."""
     slot_at = {trace.judged_at[slot]: slot for slot in (*checked, *calls)}
     left_out = {*stopped, *_idle_steps(trace, slot_at.values())}
     steps: list[Step] = []
     files, check_steps, call_steps = dict(job.files), {}, {}
-    for number, step in enumerate(job.steps[: max(slot_at) + 1]):
+    for number, step in enumerate(job.steps[: max(slot_at, default=-1) + 1]):
         if (slot := slot_at.get(number)) is None:
-            steps += [_without_summaries(step)] if step.source and number not in left_out else []
+            if step.source and number not in left_out:
+                nodes = [one.node for one in omitted if trace.steps[trace.row_of[one]] == number]
+                steps.append(_without_summaries(replace(step, source=code.without(step.source, nodes))))
             continue
         if slot in checked:
             check_steps[slot] = len(steps)

@@ -1,9 +1,12 @@
 """A student's wrong answers, and how they hang together in the student's own code."""
 
-from regbook.checks.answers import Missing, Plot, Unreadable
+import ast
+
+from regbook.checks.answers import Missing, Plot, Table, Unreadable
 from regbook.checks.code import Statement
 from regbook.checks.judge import Outcome
 from regbook.checks.key import Answers, Question
+from regbook.checks.slips import is_common
 from regbook.execution.job import JobResult
 from regbook.grading.follow_through.copied import is_any_shown, typed_numbers
 from regbook.grading.follow_through.solution import Solution
@@ -20,14 +23,20 @@ class Slips:
         self._solution, self._trace, self._ran, self._scored = solution, trace, ran, scored
         self.answers: dict[str, Answers] = {}
         self.causes: dict[str, set[Statement]] = {}  # The statements in which the slip may be.
-        self.earlier: dict[str, list[Question]] = {}  # The slips that the question builds on.
+        self.earlier: dict[str, list[Question]] = {}  # The slips that the solution or the student builds on.
         self.used: dict[str, list[Question]] = {}  # Those of them that the student's code for it uses.
-        for question in wrong:
+        starts: dict[str, set[Statement]] = {}
+        for position, question in enumerate(wrong):
             id_, slot = question.id, solution.slots[question.id]
             self.answers[id_] = answers_at(question, ran.get(scored.judged_at[slot]))
             self.causes[id_] = self._possible_causes(question)
-            self.earlier[id_] = list(filter(self._is_slip, solution.key.foundations_of(question)))
-            route = trace.route(slot)
+            slips = [one for one in wrong[:position] if self._is_slip(one)]
+            route, foundations = trace.route(slot), solution.key.foundations_of(question)
+            # Two answers that follow from one slip do not build on each other.
+            starts[id_] = self.causes[id_].difference(*(self.causes[one.id] for one in slips))
+            self.earlier[id_] = [
+                one for one in slips if one in foundations or starts[one.id].intersection(route)
+            ]
             self.used[id_] = [one for one in self.earlier[id_] if not self.causes[one.id].isdisjoint(route)]
 
     def has_value(self, question: Question) -> bool:
@@ -51,6 +60,26 @@ class Slips:
         is_slip_typed = any(trace.uses_no_data(slots[slip.id]) for slip in self.earlier[question.id])
         return bool(typed_numbers(trace.leading_to(slots[question.id]))) or not is_slip_typed
 
+    def is_placeholder(self, question: Question) -> bool:
+        """A typed 0 or 1 agrees with many a senseless model."""
+        answers = [self.answers[question.id][name] for name in question.checks]
+        are_plain = all(
+            isinstance(one, Table) and not (one.boolean or one.cells["word"].any()) and is_common(one)
+            for one in answers
+        )
+        return are_plain and self._trace.uses_no_data(self._solution.slots[question.id])
+
+    def changes_to_data(self, question: Question) -> set[Statement]:
+        """What the slips that it uses have done to the given data."""
+        causes = {one for slip in self.used[question.id] for one in self.causes[slip.id]}
+        slot = self._solution.slots[question.id]
+        return self._trace.overwriting(causes.intersection(self._trace.route(slot)), slot)
+
+    def shares_only(self, statements: set[Statement], question: Question) -> bool:
+        """Whether nothing else that may hold an earlier slip lies on its route."""
+        route = set(self._trace.route(self._solution.slots[question.id]))
+        return all(self.causes[slip.id] & route <= statements for slip in self.used[question.id])
+
     def stray_data(self, slip: Question, question: Question) -> set[str]:
         """The given data that the slip uses, and the solution uses for neither question: other rows, say."""
         slots, solution = self._solution.slots, self._solution.trace
@@ -63,10 +92,18 @@ class Slips:
 
     def _is_slip(self, question: Question) -> bool:
         """A blank is none, nor is a value of the wrong kind. Code that an earlier slip made fail is one."""
-        if (answers := self.answers.get(question.id)) is None:
+        if self._reads_blank(question):
             return False
+        answers = self.answers[question.id]
         is_attempt = any(type(answers[name]) is type(question.answers[name]) for name in question.parts)
         return is_attempt or bool(self.used[question.id])
+
+    def _reads_blank(self, question: Question) -> bool:
+        """That need not fail: a formula takes a column of `...` for a category."""
+        slot = self._solution.slots[question.id]
+        above = set(self._trace.leading_to(slot)).difference(self._trace.written_for(slot))
+        values = (one.node.value for one in above if isinstance(one.node, ast.Assign))
+        return any(isinstance(value, ast.Constant) and value.value is ... for value in values)
 
     def _possible_causes(self, question: Question) -> set[Statement]:
         """The student's statements that lead to this wrong answer, and to no earlier right one."""

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from regbook.checks.code import Statement, free_names, leading_to, statements_in
-from regbook.checks.workings.syntax import calls_in
+from regbook.checks.workings.syntax import calls_in, words_in
 from regbook.grading.repair.rows import Repaired
 from regbook.grading.schemes.model import Slot
 from regbook.grading.scoring.plan import Plan, answer_names
@@ -57,6 +57,11 @@ class Trace:
         names = (name for name, _ in calls_in(statements))
         return statements == self.own(statements) and all(name in _CONTAINERS for name in names)
 
+    def overwriting(self, statements: Iterable[Statement], slot: Slot) -> set[Statement]:
+        """Those that change or replace what the handed-out code gives. To add a column is neither."""
+        given = names_set_by(self.given(slot))
+        return {one for one in statements if given & _overwritten_by(one)}
+
     def steps_that_compute(self, slot: Slot) -> set[int]:
         """The steps before this check, but for those that could show nothing but the answer itself."""
         names = {*names_set_by(self.leading_to(slot)), *self._modules, *vars(builtins)}
@@ -83,6 +88,15 @@ def names_set_by(statements: Iterable[Statement]) -> set[str]:
 
 def names_read_by(statements: Iterable[Statement]) -> set[str]:
     return {name for statement in statements for name in statement.reads}
+
+
+def _overwritten_by(statement: Statement) -> set[str]:
+    match statement.node:
+        case ast.Assign([ast.Subscript(ast.Name(), ast.Constant(column))], value):
+            is_new = column not in words_in([replace(statement, node=ast.Expr(value))])
+            return set() if is_new else statement.sets_items_of
+    in_place = statement.calls_methods_of if "inplace" in words_in([statement]) else set()
+    return statement.binds | statement.sets_items_of | in_place
 
 
 def _source_of(node: ast.stmt) -> str:

@@ -53,7 +53,7 @@ def summary(export: Export) -> str:
     lines += lms.notices
     if findings.unmarked:
         lines.append(
-            f"Totals are not final: {counted(findings.unmarked, 'written answer')} to mark. "
+            f"Totals are not final: {counted(findings.unmarked, 'answer')} to mark. "
             f"Next: {command_line('mark', folder.assignment, folder.root)}"
         )
     places = [("Report", export.report), ("Grades", export.grades), ("Feedback", folder.root / "feedback")]

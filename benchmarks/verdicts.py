@@ -46,6 +46,7 @@ def replay(course: Course, cases: list[Case]) -> Iterator[Case]:
 
 def _replay_assignment(assignment: Assignment, cases: list[Case]) -> Iterator[Case]:
     namespace: dict[str, Any] = {"display": print, "_ih": []}
+    work = NotebookWork(assignment.key)
     for item in assignment.master.cells:
         if not item.is_code or item.role not in (Role.GIVEN, Role.ANSWER):
             continue
@@ -55,10 +56,12 @@ def _replay_assignment(assignment: Assignment, cases: list[Case]) -> Iterator[Ca
                 # A check that calls the answer's function may hand it a model, which it can fit anew.
                 with _undone_afterwards(namespace, "\n".join([case["code"], *question.judged])):
                     error = _run(case["code"], namespace)
-                    verdict = NotebookWork(assignment.key).check(question, namespace)
+                    verdict = work.check(question, namespace)
                 found = {name: getattr(verdict, name) for name in ("outcome", "message", "explained")}
                 yield {**case, **found, "error": error}
         _run(item.cell.source, namespace)
+        if item.role is Role.ANSWER and item.question:
+            work.check(assignment.key.questions[item.question], namespace)
         plt.close("all")
 
 

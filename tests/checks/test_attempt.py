@@ -114,7 +114,7 @@ def test_another_route_is_right(verdicts, code):
 
 def test_loose_checks_are_noted_and_stop_nothing(course, assignment):
     assert find_problems(assignment, course) == []
-    first, second, third = map(str, find_loose_checks(assignment))
+    first, second, third = map(str, find_loose_checks(assignment.master, assignment.key))
     assert "asks for `rest`, but nothing checks it" in first
     assert "`top` passes when it is 2% off" in second
     assert "`spread` may ignore its argument, as each check gives `test`" in third
@@ -126,6 +126,7 @@ def test_a_stuck_student_is_pointed_back_and_can_carry_on_from_the_solution(
     shown = []
     monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
     monkeypatch.setattr(session, "display", shown.append)
+    monkeypatch.setattr(session, "clear_output", lambda wait: shown.append("cleared"))
     monkeypatch.setattr(session, "_attempt", None)
     shell = InteractiveShell(user_ns={})
     monkeypatch.setattr(session, "get_ipython", lambda: shell)
@@ -135,6 +136,7 @@ def test_a_stuck_student_is_pointed_back_and_can_carry_on_from_the_solution(
                 shell.run_cell(cell.source).raise_error()
 
         shell.run_cell("model.predict(test)")
+        assert shown[-2] == "cleared"
         assert repr(shown[-1]).startswith("This cell needs the answer to “1. The model”")
         shell.run_cell('regbook.solution("statistic")')
         code = repr(shown[-1]).partition("\n\n")[2]

@@ -278,3 +278,12 @@ def test_a_histogram_may_be_one_outline(verdict_on, draw):
     solution = axes_with(lambda axes: axes.hist(WAGE, 12))
     assert verdict_on(axes_with(lambda axes: draw(axes, 12)), solution).outcome is Outcome.CORRECT
     assert "shows 9 bars" in verdict_on(axes_with(lambda axes: draw(axes, 9)), solution).message
+
+
+def test_the_labels_of_the_axes_must_not_be_exchanged(verdict_on):
+    def labelled(across, up):
+        return axes_with(points, lambda axes: axes.set(xlabel=across, ylabel=up))
+
+    solution = labelled("Experience (years)", "Hourly wage")
+    assert "are exchanged" in verdict_on(labelled("wage", "experience"), solution).message
+    assert verdict_on(labelled("x", "Wage by experience"), solution).outcome is Outcome.CORRECT

@@ -7,7 +7,7 @@ import statsmodels.api as sm
 from scipy import special, stats
 from sklearn.linear_model import LinearRegression, PoissonRegressor, Ridge
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 from regbook.checks.capture import capture, capture_expressions
 from regbook.checks.code import statements_in
@@ -143,7 +143,7 @@ def test_labels_in_another_order_than_a_stated_one_go_to_a_person(verdict_on):
 
 def test_code_that_gave_a_right_value_is_not_blamed_for_the_next():
     solution = statements_in("a = t['x'].mean()\nb = a / 7")
-    workings = {name: solution_workings([name], solution, {"t"}, set(), set()) for name in "ab"}
+    workings = {name: solution_workings([name], [solution], {"t"}, set(), set()) for name in "ab"}
     cells, right = ["a = t['y'].mean()\nb = a / 9"], {"a": 1.2345, "b": 0.1763}
     assert "column `y`" in verdict_on_all({"a": 5.4, "b": 0.6}, right, cells=cells, workings=workings).message
     assert not verdict_on_all(right | {"b": 0.137}, right, cells=cells, workings=workings).explained
@@ -171,6 +171,10 @@ def test_scaling_is_held_to_what_the_prompt_states(verdict_on):
     scaled, pipeline = StandardScaler().fit_transform(x), make_pipeline(StandardScaler(), Ridge()).fit(x, y)
     assert verdict_on(Ridge().fit(scaled, y), pipeline).outcome is Outcome.CORRECT
     assert "pipeline" in verdict_on(Ridge().fit(scaled, y), pipeline, demands=(Demand.PIPELINE,)).message
+    plain, other = (
+        make_pipeline(one, LinearRegression()).fit(x, y) for one in (StandardScaler(), MinMaxScaler())
+    )
+    assert "does not scale" in verdict_on(other, plain, demands=(Demand.PIPELINE,)).message
     twice = make_pipeline(StandardScaler(), Ridge()).fit(scaled, y)
     assert "scaled already" in verdict_on(twice, pipeline, demands=(Demand.PIPELINE,)).message
     assert (

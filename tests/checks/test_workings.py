@@ -26,7 +26,7 @@ def departure(route):
 )
 def test_only_a_real_departure_is_named(code, words):
     statements = [*statements_in(GIVEN), *statements_in(SOLUTION)]
-    workings = solution_workings(["x"], statements, {"men", "rows", "some"}, set(), set())
+    workings = solution_workings(["x"], [statements], {"men", "rows", "some"}, set(), set())
     found = departure(Route(["x"], [GIVEN, code], workings))
     assert words in found if words else found is None
 
@@ -47,7 +47,7 @@ def test_only_a_real_departure_is_named(code, words):
     ],
 )
 def test_what_could_be_a_step_on_a_right_route_is_not_blamed(solution, code, words):
-    workings = solution_workings(["x"], statements_in(solution), {"shared"}, set(), {"solver"})
+    workings = solution_workings(["x"], [statements_in(solution)], {"shared"}, set(), {"solver"})
     found = departure(Route(["x"], [code], workings))
     assert words in found if words else found is None
 
@@ -79,7 +79,7 @@ def test_what_could_be_a_step_on_a_right_route_is_not_blamed(solution, code, wor
 )
 def test_a_pitfall_is_named_and_its_harmless_twin_is_not(code, words):
     solution = statements_in("x = fit(men, [2, 10, 25]).llf")
-    workings = solution_workings(["x"], solution, {"men"}, set(), {"2", "10", "25"})
+    workings = solution_workings(["x"], [solution], {"men"}, set(), {"2", "10", "25"})
     found = departure(Route(["x"], [code], workings))
     assert words in found if words else found is None
 
@@ -96,7 +96,7 @@ def test_a_typed_value_or_an_unused_function_is_no_omission(code, reason):
     given = "wages = load()\nweights = draw()\ndef centre(a, b):\n    return np.dot(a, b)"
     names = {"wages", "weights", "centre"}
     workings = solution_workings(
-        ["x"], statements_in(f"{given}\nx = centre(wages, weights)"), names, set(), names
+        ["x"], [statements_in(f"{given}\nx = centre(wages, weights)")], names, set(), names
     )
     assert departure(Route(["x"], [given, code], workings)) == reason
 
@@ -131,6 +131,17 @@ def test_a_typed_value_or_an_unused_function_is_no_omission(code, reason):
     ],
 )
 def test_another_method_is_named_and_the_same_one_by_other_means_is_not(solution, code, words):
-    workings = solution_workings(["x"], statements_in(solution), {"X_train", "X_test"}, set(), {"40"})
+    workings = solution_workings(["x"], [statements_in(solution)], {"X_train", "X_test"}, set(), {"40"})
     found = departure(Route(["x"], [code], workings))
     assert words in found if words else found is None
+
+
+def test_each_line_of_a_figures_cell_is_read_but_not_how_it_looks():
+    def drawing(rows, alpha):
+        return f"x, axes = plt.subplots()\naxes.scatter({rows}.a, {rows}.b, alpha={alpha})"
+
+    workings = solution_workings(
+        ["x"], [statements_in(drawing("rows_test", 1))], {"rows_test", "rows_train"}, set(), set()
+    )
+    assert "uses `rows_train`" in departure(Route(["x"], [drawing("rows_train", 1)], workings))
+    assert departure(Route(["x"], [drawing("rows_test", 0.3)], workings)) is None

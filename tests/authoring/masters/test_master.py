@@ -72,7 +72,7 @@ def test_one_run_names_every_fault(master_path):
 @pytest.mark.parametrize(
     ("prompt", "demands"),
     [
-        ("Fit it, and label the axes.", ()),
+        ("Fit it, and label the lines.", ()),
         ("With **statsmodels** and plain standard\nerrors.", ("errors", "library")),
         ("With statsmodels or scikit-learn.", ()),
         ("You may use statsmodels.", ()),

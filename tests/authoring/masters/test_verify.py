@@ -149,3 +149,28 @@ def test_slips_reach_students_only_above_the_first_hidden_question(own_course):
     first_hidden = next(number for number, question in enumerate(questions) if question.hidden)
     assert any(question.slips for question in questions)
     assert not any(question.for_students().slips for question in questions[first_hidden:])
+
+
+def test_the_questions_that_work_are_judged_beside_one_that_does_not(own_course):
+    edit(
+        own_course,
+        {
+            'np.var(study["score"].to_numpy())': "variance * 1.00001",
+            'study["hours"].corr(study["score"])': "np.random.random()",
+        },
+    )
+    output = CliRunner().invoke(regbook, ["verify"]).output
+    assert "this solution gives two answers" in output
+    assert "passes as right" in output
+
+
+def test_what_follows_from_a_hidden_number_alone_is_hidden_too(own_course):
+    square = (
+        "## Its square\n\n```{code-cell} python\n:tags: [answer]\n:question: square\n:check: [square]\n\n"
+        "### BEGIN SOLUTION\nsquare = correlation**2\n### END SOLUTION\n```\n\n"
+    )
+    edit(own_course, {"## 5. Cause?": f"{square}## 5. Cause?"})
+    assignment = build_assignment(own_course, "homework")
+    key = unpack_key(assignment.student.cells[0].source.split('"')[1])
+    assert key.questions["square"].answers == {"square": Form(Kind.NUMBER)}
+    assert nbformat.writes(assignment.source).count("BEGIN HIDDEN TESTS") == 2

@@ -1,6 +1,7 @@
 """One student's work on an assignment, as it stands in their running notebook."""
 
 import ast
+import operator
 import time
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -19,10 +20,12 @@ ACCEPTED = (Outcome.CORRECT, Outcome.RECEIVED)
 class NotebookWork:
     key: Key
     checked: dict[str, Verdict] = field(default_factory=dict)  # What each question's check last said.
+    _values: dict[str, list[Any]] = field(default_factory=dict)  # And what its names held then.
 
     def check(self, question: Question, namespace: Namespace) -> Verdict:
         started = time.thread_time()
         verdict = self.checked[question.id] = _verdict(question, namespace, with_code=True)
+        self._values[question.id] = _values_of(question, namespace)
         if verdict.outcome in ACCEPTED:
             return verdict
         if not (pointer := self._pointer(question, verdict, namespace)):
@@ -61,11 +64,18 @@ class NotebookWork:
                 blocks.append("\n".join([f"# From: {other.title}", *lines]))
         return "\n\n".join([*blocks, f"# {question.title}\n{question.solution}"])
 
+    def _outcome_of(self, question: Question, namespace: Namespace) -> Outcome:
+        """To judge all the earlier answers again would take longer than the check itself."""
+        then, now = self._values.get(question.id), _values_of(question, namespace)
+        if then and all(map(operator.is_, then, now)) and self.checked[question.id].outcome in ACCEPTED:
+            return self.checked[question.id].outcome
+        return self.current(question, namespace).outcome
+
     def _pointer(self, question: Question, verdict: Verdict, namespace: Namespace) -> str | None:
         for earlier in self.key.foundations_of(question):
             if earlier.names_reused and earlier.id not in self.checked:
                 continue
-            outcome = self.current(earlier, namespace).outcome
+            outcome = self._outcome_of(earlier, namespace)
             if outcome is Outcome.NOT_ATTEMPTED:
                 return f"This builds on “{earlier.title}”, which has no answer yet. Answer that first."
             if outcome not in ACCEPTED and verdict.outcome is not Outcome.NOT_ATTEMPTED:
@@ -78,6 +88,10 @@ class NotebookWork:
 
 def _names_of(question: Question) -> set[str]:
     return {name for expression in question.parts for name in notebook_names(expression)}
+
+
+def _values_of(question: Question, namespace: Namespace) -> list[Any]:
+    return [namespace.get(name) for name in sorted(_names_of(question))]
 
 
 def _verdict(question: Question, namespace: Namespace, *, with_code: bool = False) -> Verdict:

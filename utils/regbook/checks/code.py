@@ -5,7 +5,7 @@ import re
 import warnings
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 LONGEST_PARSED = 200_000
 
@@ -17,6 +17,10 @@ class Statement:
     binds: set[str]
     sets_items_of: set[str]  # As in `table["column"] = ...`.
     calls_methods_of: set[str]  # For their effect, as in `model.fit(...)`.
+
+    @cached_property
+    def nodes(self) -> list[ast.AST]:
+        return list(ast.walk(self.node))
 
     @property
     def is_import(self) -> bool:
@@ -63,6 +67,18 @@ def leading_to(
     return found[::-1]
 
 
+def behind(
+    names: Collection[str], cells: Sequence[Sequence[Statement]], stop_at: Collection[str] = ()
+) -> list[Statement]:
+    """As `leading_to`. But any line of the cell that opens a figure may draw on it."""
+    statements = [statement for cell in cells for statement in cell]
+    found = set(leading_to(names, statements, stop_at))
+    for cell in (cell for cell in cells if any(one in found and _opens_figure(one) for one in cell)):
+        above = statements[: statements.index(cell[0])]
+        found |= {*cell, *leading_to(free_names(cell).difference(stop_at), above, stop_at)}
+    return [statement for statement in statements if statement in found]
+
+
 def following_from(statements: Sequence[Statement]) -> list[Statement]:
     """The first statement, and those below it that it has an effect on."""
     chain: list[Statement] = []
@@ -77,6 +93,12 @@ def following_from(statements: Sequence[Statement]) -> list[Statement]:
 def function_of(call: ast.Call) -> str:
     """`mean` for `mean(x)`, `np.mean(x)` and `x.mean()` alike."""
     return getattr(call.func, "attr", getattr(call.func, "id", ""))
+
+
+def _opens_figure(statement: Statement) -> bool:
+    return any(
+        isinstance(node, ast.Call) and function_of(node) in ("subplots", "figure") for node in statement.nodes
+    )
 
 
 def _statement(statement: ast.stmt) -> Statement:

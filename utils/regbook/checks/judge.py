@@ -64,7 +64,7 @@ def matching_mistakes(
     question: Question, answers: Answers, *, rounded: bool = False, equivalent: bool = False
 ) -> list[Mistake]:
     """The mistakes that explain most of these answers. `regbook verify` proves that there is at most one."""
-    tolerance = replace(tolerance_of(question), demands=(), rounded=rounded, equivalent=equivalent)
+    tolerance = replace(tolerance_of(question), rounded=rounded, equivalent=equivalent)
     explained: dict[int, list[Mistake]] = {}
     for mistake in question.mistakes:
         attempted = [name for name in mistake.answers if not isinstance(answers[name], Missing)]
@@ -82,9 +82,10 @@ def _is_as_mistaken(answer: Answer, mistaken: Answer, right: Answer, tolerance: 
         case Plot() as drawn, Plot() as known, Plot(curves=wanted):
             if len(known.curves) < min(len(drawn.curves), len(wanted)) or len(known.bars) < len(drawn.bars):
                 return False
+            return same(drawn, known, tolerance)
         case Model(rank_deficient=True), Model(rank_deficient=False), _:
             return False
-    return same(answer, mistaken, tolerance)
+    return same(answer, mistaken, replace(tolerance, demands=()))
 
 
 def _doubt(question: Question, name: str, answers: Answers) -> str | None:

@@ -6,7 +6,7 @@ from collections import Counter
 from typing import Any
 
 from IPython import get_ipython
-from IPython.display import display
+from IPython.display import clear_output, display
 
 from regbook.checks.attempt import ACCEPTED, NotebookWork
 from regbook.checks.data_files import place_data_files
@@ -89,10 +89,13 @@ def progress() -> None:
 
 
 def _point_to_blank(result: Any) -> None:
-    """Below an error about an `ellipsis`, say which question that `...` is the answer to."""
+    """In place of an error about an `ellipsis`, say which question that `...` is the answer to."""
     if _attempt and result is not None and result.error_in_exec:
         cell, namespace = result.info.raw_cell, get_ipython().user_ns
         if question := _attempt.unanswered_in(cell, namespace):
+            # nbgrader reads the error from the cell's output.
+            if "ellipsis" in str(result.error_in_exec).casefold() and not _is_under_nbgrader():
+                clear_output(wait=True)
             way_on = (
                 f' If you are stuck there, run `regbook.solution("{question.id}")`.'
                 if question.solution
@@ -123,5 +126,9 @@ def _refuse(message: str) -> None:
 
 def _fail_under_nbgrader(message: str) -> None:
     # nbgrader gives a test cell its points unless it raises.
-    if os.environ.get("NBGRADER_EXECUTION"):
+    if _is_under_nbgrader():
         raise AssertionError(message)
+
+
+def _is_under_nbgrader() -> bool:
+    return bool(os.environ.get("NBGRADER_EXECUTION"))

@@ -20,20 +20,21 @@ def verify(assignments: tuple[str, ...], counties: str) -> None:
     from regbook.authoring.course import find_course
     from regbook.authoring.masters.assignment import build_assignment
     from regbook.authoring.masters.master import read_master
-    from regbook.authoring.masters.verify import find_loose_checks, find_problems, find_text_problems
+    from regbook.authoring.masters.verify import find_further_problems, find_loose_checks, find_problems
     from regbook.authoring.parallel import in_parallel
     from regbook.grading.trial_of_master import try_in_sandbox
 
     course = find_course()
 
     def report(name: str) -> tuple[bool, str]:
-        problems = []
+        master = None
         try:
-            problems = find_text_problems(read_master(course.master(name), counties), course)
+            master = read_master(course.master(name), counties)
             assignment = build_assignment(course, name, counties)
         except RegbookError as error:
-            return False, "\n".join(map(str, [error, *problems]))
-        notes = find_loose_checks(assignment)
+            further = find_further_problems(master, course, counties) if master else []
+            return False, "\n".join(map(str, [error, *further]))
+        notes = find_loose_checks(master, assignment.key)
         if problems := find_problems(assignment, course):
             return False, "\n".join(map(str, [*problems, *notes]))
         try:

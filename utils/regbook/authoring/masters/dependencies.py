@@ -21,7 +21,7 @@ class Passage:
 
 def traced_questions(passages: Sequence[Passage]) -> Iterator[Question]:
     origins: dict[str, set[str]] = {}  # The questions from which each name has its value.
-    statements: list[Statement] = []
+    cells: list[Sequence[Statement]] = []
     given: set[str] = set()
     answered: set[str] = set()
     mentioned: set[str] = set()
@@ -30,7 +30,7 @@ def traced_questions(passages: Sequence[Passage]) -> Iterator[Question]:
         question, own = passage.question, statements_in(passage.code)
         mentioned |= set(re.findall(r"\w+", " ".join(re.findall(r"`([^`]+)`", passage.text))))
         mentioned |= set(re.findall(r"\d+(?:\.\d+)?", re.sub(r"(?<=\d),(?=\d{3})", "", passage.text)))
-        statements += own
+        cells.append(own)
         used = _follow(own, origins, question.id if question else None)
         bound = {name for statement in own for name in statement.binds}
         if question is None:
@@ -44,7 +44,7 @@ def traced_questions(passages: Sequence[Passage]) -> Iterator[Question]:
             builds_on=tuple(other for other in order if other in used - {question.id}),
             workings={
                 check: solution_workings(
-                    notebook_names(check), statements, given - bound, answered - bound, mentioned
+                    notebook_names(check), cells, given - bound, answered - bound, mentioned
                 )
                 for check in question.checks
             },

@@ -4,7 +4,7 @@ import base64
 import difflib
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -30,13 +30,53 @@ _LARGEST_EARLIER_TABLE = 20
 
 def compute_key(master: Master, rehearsal: Rehearsal, lessons: dict[str, Path], edition: str) -> Key:
     """Raises for any fault that could lead to a wrong grade. `regbook verify` looks for the others."""
-    raise_faults(master.path, _faults_in(master, rehearsal))
-    questions = dict(master.questions)
+    key, faults = draft_key(master, rehearsal, lessons, edition)
+    raise_faults(master.path, faults)
+    return key
+
+
+def draft_key(
+    master: Master, rehearsal: Rehearsal, lessons: dict[str, Path], edition: str
+) -> tuple[Key, list[tuple[int, str]]]:
+    """A key to the questions that have no such fault and build on none, and the faults of the others."""
+    faults = list(_faults_in(master, rehearsal))
+    failed = {result.cell.question for result in rehearsal.first if _is_unusable(master, result)}
+    key = _key_to(master, rehearsal, lessons, edition, _without(failed, Key(master.name, master.questions)))
+    unrepeatable = list(_unrepeatable(key, rehearsal))
+    varying = {item.question for item in master.cells if item.line in dict(unrepeatable)}
+    return replace(key, questions=_without(varying, key)), [*faults, *unrepeatable]
+
+
+def _without(faulty: Collection[str | None], key: Key) -> dict[str, Question]:
+    return {
+        id_: question
+        for id_, question in key.questions.items()
+        if not any(one.id in faulty for one in (question, *key.foundations_of(question)))
+    }
+
+
+def _is_unusable(master: Master, result: CellRun) -> bool:
+    if result.cell.role is not Role.ANSWER or not result.cell.question:
+        return bool(result.error) and result.cell.role is Role.MISTAKE
+    question = master.questions[result.cell.question]
+    return bool(result.error) or any(
+        _fault_of_solution(question, name, result.answers[name]) for name in question.judged
+    )
+
+
+def _key_to(
+    master: Master,
+    rehearsal: Rehearsal,
+    lessons: dict[str, Path],
+    edition: str,
+    questions: dict[str, Question],
+) -> Key:
     for result in rehearsal.first:
         question = questions.get(result.cell.question or "")
         if question and result.cell.role is Role.ANSWER:
             question = replace(question, answers={name: result.answers[name] for name in question.judged})
             question = replace(question, demands=_demands(master, question, rehearsal))
+            question = replace(question, hidden=question.hidden or _reveals(question, questions.values()))
             # A slip in an open question could give the very answer to a hidden one.
             if question.hidden or not any(other.hidden for other in questions.values() if other.answers):
                 question = replace(question, slips=rehearsal.slips.get(question.id, {}))
@@ -47,11 +87,9 @@ def compute_key(master: Master, rehearsal: Rehearsal, lessons: dict[str, Path], 
     files = {name: _embedded(path) for name, path in master.files.items()}
     digests = {name: file_digest(path.read_bytes()) for name, path in master.files.items()}
     # Packing shortens numbers, and the grader must judge by the very numbers that the student's check has.
-    key = unpack_key(
+    return unpack_key(
         pack_key(Key(master.name, questions, edition, files=files, file_digests=digests, exam=master.exam))
     )
-    raise_faults(master.path, _unrepeatable(key, rehearsal))
-    return key
 
 
 def find_section(master: Master, mistake: MasterCell, lessons: dict[str, Path]) -> Section | None:
@@ -131,6 +169,20 @@ def _demands(master: Master, question: Question, rehearsal: Rehearsal) -> tuple[
     )
 
 
+def _reveals(question: Question, others: Iterable[Question]) -> bool:
+    """Whether it is worked out from hidden numbers alone, so that its key could be worked back to them."""
+    hidden = {
+        name
+        for other in others
+        if other.hidden
+        for name, one in other.answers.items()
+        if isinstance(one, Table)
+    }
+    sources = (workings.inputs for workings in question.workings.values())
+    is_numeric = not (question.choices or question.requirements)
+    return is_numeric and any(inputs and hidden.issuperset(inputs) for inputs in sources)
+
+
 def _with_earlier_answers(question: Question, key: Key) -> Question:
     earlier: Answers = {
         name: answer
@@ -176,12 +228,12 @@ def _embedded(path: Path) -> str | None:
 
 def _unrepeatable(key: Key, rehearsal: Rehearsal) -> Iterator[tuple[int, str]]:
     varying: set[str] = set()
+    failed = {result.cell.line for result in rehearsal.first if result.error}
     for result in without_consequences(rehearsal.again):
-        if result.error:
+        if result.error and result.cell.line not in failed:
             problem = "this needs a cell that students do not get. Move that code to a given cell."
             yield result.error[0], f"{problem} ({result.error[1]})"
-        elif result.cell.role is Role.ANSWER and result.cell.question:
-            question = key.questions[result.cell.question]
+        elif result.cell.role is Role.ANSWER and (question := key.questions.get(result.cell.question or "")):
             if (verdict := judge(question, result.answers)).outcome is Outcome.CORRECT:
                 continue
             if varying.isdisjoint(question.builds_on):

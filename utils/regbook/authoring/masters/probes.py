@@ -64,7 +64,7 @@ def _fixed_arguments(question: Question, solution: str) -> Iterator[tuple[str, s
 
 
 def _unchecked(question: Question, prompt: str, solution: str) -> list[str]:
-    asked = set(re.findall(r"\b[Cc]all [^.`]*`(\w+)`", prompt))
+    asked = set(re.findall(r"(?:\b[Cc]all [^.`]*|\bas |\b[Gg]ive |` and )`(\w+)`", prompt))
     bound = {name for statement in statements_in(solution) for name in statement.binds}
     checked = {name for expression in question.judged for name in notebook_names(expression)}
     return sorted((asked & bound) - checked)

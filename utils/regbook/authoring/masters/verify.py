@@ -1,21 +1,23 @@
 """Prove an assignment sound. That its solution earns everything is proved when its key is computed."""
 
+import contextlib
 import math
 import re
 from collections.abc import Iterable, Iterator
 
 from regbook.authoring.course import Course
 from regbook.authoring.masters.assignment import Assignment
-from regbook.authoring.masters.keys import is_see_broken
+from regbook.authoring.masters.keys import draft_key, is_see_broken
 from regbook.authoring.masters.markup import looks_like_rubric, read_rubric, staff_text_in
 from regbook.authoring.masters.master import Master, Role, mistake_header
 from regbook.authoring.masters.probes import loose_checks
-from regbook.authoring.masters.rehearsal import CellRun, without_consequences
+from regbook.authoring.masters.rehearsal import CellRun, Rehearsal, rehearse, without_consequences
 from regbook.authoring.masters.stubs import solution_regions
 from regbook.authoring.myst import SourceError, headings
 from regbook.checks.answers import Table
 from regbook.checks.judge import Outcome, judge, matching_mistakes
-from regbook.checks.key import Question
+from regbook.checks.key import Key, Question
+from regbook.errors import RegbookError
 
 Problem = tuple[int, str]
 
@@ -24,19 +26,24 @@ _SHORTEST_LEAK = 40
 
 
 def find_problems(assignment: Assignment, course: Course) -> list[SourceError]:
-    problems = [*_in_trials(assignment), *_in_blank(assignment), *_in_student_version(assignment)]
-    return _placed(assignment.master, [*problems, *_in_text(assignment.master, course)])
+    master = assignment.master
+    problems = [*_in_trials(assignment.key, assignment.rehearsal), *_in_blank(assignment)]
+    return _placed(master, [*problems, *_in_student_version(assignment), *_in_text(master, course)])
 
 
-def find_text_problems(master: Master, course: Course) -> list[SourceError]:
-    """Those that can be found even if the master's code fails."""
-    return _placed(master, _in_text(master, course))
+def find_further_problems(master: Master, course: Course, edition: str) -> list[SourceError]:
+    """For a master that cannot be built: what is found in its text, and in the questions that work."""
+    problems = _in_text(master, course)
+    with contextlib.suppress(RegbookError):  # The build has reported it.
+        rehearsal = rehearse(master, edition if master.has_editions else "2024", course.cache)
+        key, _ = draft_key(master, rehearsal, course.lessons, edition)
+        return [*_placed(master, [*problems, *_in_trials(key, rehearsal)]), *find_loose_checks(master, key)]
+    return _placed(master, problems)
 
 
-def find_loose_checks(assignment: Assignment) -> list[SourceError]:
+def find_loose_checks(master: Master, key: Key) -> list[SourceError]:
     """An author may have reasons for these, so they stop nothing."""
-    found = loose_checks(assignment.master, assignment.key)
-    return _placed(assignment.master, ((line, f"note: {problem}") for line, problem in found))
+    return _placed(master, ((line, f"note: {problem}") for line, problem in loose_checks(master, key)))
 
 
 def _placed(master: Master, problems: Iterable[Problem]) -> list[SourceError]:
@@ -47,10 +54,10 @@ def _in_text(master: Master, course: Course) -> list[Problem]:
     return [*_in_layout(master, course), *_in_text_for_students(master), *_in_rubrics(master)]
 
 
-def _in_trials(assignment: Assignment) -> Iterator[Problem]:
-    for result in assignment.rehearsal.first:
+def _in_trials(key: Key, rehearsal: Rehearsal) -> Iterator[Problem]:
+    for result in rehearsal.first:
         role, line = result.cell.role, result.cell.line
-        question = assignment.key.questions.get(result.cell.question or "")
+        question = key.questions.get(result.cell.question or "")
         if question and role is Role.MISTAKE:
             yield from ((line, problem) for problem in _in_mistake(question, result))
         elif question and role is Role.ALTERNATIVE:

@@ -15,8 +15,9 @@ def follows(given: np.ndarray, wanted: np.ndarray) -> bool:
     shared = (x >= given[:, 0].min() - 1) & (x <= given[:, 0].max() + 1)
     if shared.mean() < 0.5:
         return False
-    # A little over 1, for a point just past the end of the given curve.
-    if _distances(np.column_stack([x, y])[shared], given).max() > 1.2:
+    # A little over 1, for a point just past the end of the given curve. A few points rule out most curves.
+    samples = np.column_stack([x, y])[shared]
+    if any(_distances(some, given).max() > 1.2 for some in (samples[::10], samples)):
         return False
     # A line that zigzags through a cloud of points, or to and fro across a bend, passes near it too.
     is_alongside = (given[:, 0] >= x.min()) & (given[:, 0] <= x.max())
@@ -83,9 +84,10 @@ def _is_straight(curve: np.ndarray) -> bool:
 
 
 def _distances(points: np.ndarray, curve: np.ndarray) -> np.ndarray:
-    starts, steps = curve[:-1], np.diff(curve, axis=0)
-    lengths, distances = np.maximum((steps**2).sum(axis=1), 1e-12), []
-    for point in points:
-        along = np.clip(np.einsum("ij,ij->i", point - starts, steps) / lengths, 0, 1)
-        distances.append(np.hypot(*(starts + along[:, None] * steps - point).T).min())
-    return np.array(distances)
+    (x, y), (run, rise) = curve[:-1].T, np.diff(curve, axis=0).T
+    lengths, squares = np.maximum(run**2 + rise**2, 1e-12), []
+    for some in np.array_split(points, min(len(curve) // 500 + 1, len(points))):  # To stay in the cache.
+        across, up = some[:, :1] - x, some[:, 1:] - y
+        along = np.clip((across * run + up * rise) / lengths, 0, 1)
+        squares.append(((across - along * run) ** 2 + (up - along * rise) ** 2).min(axis=1))
+    return np.sqrt(np.concatenate(squares))

@@ -39,8 +39,13 @@ def _of_recipe(answer: Model, expected: Model, tolerance: Tolerance) -> Iterator
 def _beside_estimates(answer: Model, expected: Model, tolerance: Tolerance) -> Iterator[str]:
     if models.lacks_pipeline(answer, expected, tolerance):
         yield "has the right coefficients, but its pipeline lacks the steps that prepare the data"
-    if models.is_scaled_twice(answer, expected, tolerance):
-        yield "was fitted to rows that were scaled already, so it predicts wrongly from raw ones"
+    if models.is_scaled_otherwise(answer, expected, tolerance):
+        if not models.scales(answer) and models.differ(answer.estimates, expected.estimates):
+            yield "was fitted to rows that were scaled already, so it predicts wrongly from raw ones"
+        yield "has the right coefficients, but its pipeline does not scale the predictors as asked"
+    extra, lacking = models.unmatched_columns(answer, expected)
+    if not (extra and lacking):  # A coefficient of 0 can hide a term.
+        yield from _of_terms(models.terms_at(answer, extra), models.terms_at(expected, lacking))
     if exchanged := models.exchanged_terms(answer, expected, tolerance):
         yield f"has the right coefficients under the wrong names: see {listed(exchanged)}"
     if models.same_errors(answer, expected, tolerance) or answer.errors is None:

@@ -17,7 +17,7 @@ def same_model(answer: Model, expected: Model, tolerance: Tolerance) -> bool:
         same_estimates(answer, expected, tolerance)
         and same_errors(answer, expected, tolerance)
         and not lacks_pipeline(answer, expected, tolerance)
-        and not is_scaled_twice(answer, expected, tolerance)
+        and not is_scaled_otherwise(answer, expected, tolerance)
         and not exchanged_terms(answer, expected, tolerance)
         and not (Demand.LIBRARY in tolerance.demands and answer.library != expected.library)
     )
@@ -28,14 +28,18 @@ def lacks_pipeline(answer: Model, expected: Model, tolerance: Tolerance) -> bool
     return is_asked_for and answer.scaled_estimates is None
 
 
-def is_scaled_twice(answer: Model, expected: Model, tolerance: Tolerance) -> bool:
-    """A pipeline whose scaler had nothing left to do. It predicts wrongly from raw rows."""
+def scales(model: Model) -> bool:
+    return differ(model.estimates, model.scaled_estimates)
 
-    def scales(model: Model) -> bool:
-        return differ(model.estimates, model.scaled_estimates)
 
-    is_asked_for = Demand.PIPELINE in tolerance.demands and scales(expected)
-    return is_asked_for and answer.scaled_estimates is not None and not scales(answer)
+def is_scaled_otherwise(answer: Model, expected: Model, tolerance: Tolerance) -> bool:
+    """A pipeline with another scaler, or with one that had nothing left to do."""
+    given, wanted = answer.scaled_estimates, expected.scaled_estimates
+    if Demand.PIPELINE not in tolerance.demands or given is None or wanted is None or not scales(expected):
+        return False
+    return not (
+        scales(answer) and np.isclose(np.linalg.norm(given[1:]), np.linalg.norm(wanted[1:]), rtol=0.02)
+    )
 
 
 def same_recipe(answer: Model, expected: Model, tolerance: Tolerance) -> bool:
@@ -90,8 +94,9 @@ def same_errors(answer: Model, expected: Model, tolerance: Tolerance) -> bool:
     given, wanted = np.sort(answer.errors), np.sort(expected.errors)
     if they_count:
         return bool(tolerance.close(given, wanted).all()) or (
-            answer.error_kind == expected.error_kind == "nonrobust"
-            and tolerance.equivalent
+            tolerance.equivalent
+            and answer.error_kind == expected.error_kind
+            and _share_an_error(answer, expected, tolerance)
             and (
                 _is_centred_version(answer, expected, tolerance)
                 or _has_other_reference(answer, expected, tolerance)
@@ -166,6 +171,13 @@ def same_fitted_values(answer: Model, expected: Model) -> bool:
 
 def terms_at(model: Model, positions: list[int]) -> list[str]:
     return [model.terms[position] if position < len(model.terms) else "a column" for position in positions]
+
+
+def _share_an_error(answer: Model, expected: Model, tolerance: Tolerance) -> bool:
+    """Robust errors of one kind can still differ, as by their clusters. Then no term keeps its error."""
+    if answer.errors is None or expected.errors is None or expected.error_kind == "nonrobust":
+        return True
+    return bool(np.isclose(answer.errors[:, None], expected.errors, rtol=tolerance.relative, atol=0).any())
 
 
 def _has_other_reference(answer: Model, expected: Model, tolerance: Tolerance) -> bool:

@@ -143,7 +143,7 @@ def _factor(given: np.ndarray, expected: np.ndarray) -> str | None:
             return "is off by a ratio such as n/(n − 1). Check the divisor, or the degrees of freedom"
         if all(2.5 < ratio < 1e5 and abs(ratio - round(ratio)) < precision * ratio for ratio in ratios):
             size = "large" if factor > 1 else "small"
-            return f"is too {size} in size by a factor such as n or √n. Check what you multiply and divide by"
+            return f"is too {size} in size, by a whole factor or its root. Check each sum, mean and divisor"
     return None
 
 

@@ -46,13 +46,15 @@ class _Fault(Enum):
     GUIDE = auto()
     BAND = auto()
     AXIS_LABELS = auto()
+    EXCHANGED_LABELS = auto()
     NEAR_LINE = auto()
 
 
 def same_plot(answer: Plot, expected: Plot, tolerance: Tolerance) -> bool:
-    return _first_fault(answer, expected, tolerance) is None or (
-        tolerance.equivalent and _first_fault(_in_units_of(expected, answer), expected, tolerance) is None
-    )
+    if _first_fault(answer, expected, tolerance) is None:
+        return True
+    converted = _in_units_of(expected, answer) if tolerance.equivalent else None
+    return converted is not None and _first_fault(converted, expected, tolerance) is None
 
 
 def plot_doubt(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | None:
@@ -102,6 +104,8 @@ def plot_reason(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | Non
                 if answer.band_edges
                 else "lacks the band asked for"
             )
+        case _Fault.EXCHANGED_LABELS:
+            return "has the right values, but the labels of its axes are exchanged"
         case _Fault.AXIS_LABELS:
             return "has the right values, but an axis without a label"
         case _Fault.CENTRE:
@@ -156,6 +160,8 @@ def _first_fault(answer: Plot, expected: Plot, tolerance: Tolerance) -> _Fault |
     )  # Panels share labels.
     if must_be_labelled and all(expected.axis_labels) and not all(answer.axis_labels):
         return _Fault.AXIS_LABELS
+    if same_groups(answer.axis_labels, expected.axis_labels) == {0: 1, 1: 0}:
+        return _Fault.EXCHANGED_LABELS
     return _Fault.NEAR_LINE if _has_line_beside(answer, expected, tolerance) else None
 
 
@@ -270,8 +276,8 @@ def _in_units(curves: tuple[np.ndarray, ...], room: np.ndarray) -> list[np.ndarr
     return [curve / room for curve in curves[:_MOST_CURVES] if len(curve) > 1]
 
 
-def _in_units_of(expected: Plot, answer: Plot) -> Plot:
-    """An axis may be in thousands or millions, if its label says so."""
+def _in_units_of(expected: Plot, answer: Plot) -> Plot | None:
+    """An axis may be in thousands or millions, if its label says so. None if the units are the same."""
 
     def units(plot: Plot) -> np.ndarray:
         sizes = [
@@ -280,7 +286,8 @@ def _in_units_of(expected: Plot, answer: Plot) -> Plot:
         ]
         return np.array(sizes)
 
-    scale = units(answer) / units(expected)
+    if np.all((scale := units(answer) / units(expected)) == 1):
+        return None
     curves, guides = (tuple(line * scale for line in lines) for lines in (answer.curves, answer.guides))
     return replace(
         answer, points=answer.points * scale, bars=answer.bars * scale.prod(), curves=curves, guides=guides

@@ -161,7 +161,7 @@ def _is_turned(answer: Table, expected: Table, tolerance: Tolerance) -> bool:
 def _is_reordered(answer: Table, expected: Table, tolerance: Tolerance) -> bool:
     """Only a reader can tell whether the order that a prompt states is that of these labels."""
     return Demand.ORDER in tolerance.demands and any(
-        are_names(wanted) and given != wanted and sorted(given or ()) == sorted(wanted or ())
+        given != wanted and sorted(given or ()) == sorted(wanted or ())
         for given, wanted in ((answer.rows, expected.rows), (answer.columns, expected.columns))
     )
 
@@ -221,7 +221,7 @@ def _shape_difference(answer: Table, expected: Table) -> str | None:
     if np.isnan(numbers).any() and not np.isnan(wanted_numbers).any():
         return f"{difference}. It holds missing values, as when two indexes do not line up"
     for given, wanted in ((answer.rows, expected.rows), (answer.columns, expected.columns)):
-        if given and wanted and are_names(wanted):
+        if given and wanted and (are_names(wanted) or (say_something(wanted) and len(wanted) <= 50)):
             if set(given) < set(wanted):
                 return f"{difference}. It lacks {listed(name for name in wanted if name not in given)}"
             if set(given) > set(wanted):

@@ -9,6 +9,7 @@ from regbook.checks.key import DEFAULT_TOLERANCE, Demand, Question
 
 ROUNDING_RULE = "Keep three significant digits, or three decimals if that leaves two digits"
 _LONG_COLUMN = 20
+_COARSEST_ROUNDING = 0.06  # Of a value with two digits.
 _LAST_DIGIT = 2 * np.finfo(float).eps
 
 
@@ -32,7 +33,8 @@ class Tolerance:
         if is_count:  # 21,612 rows are not 21,613.
             allowed = np.minimum(allowed, max(0.49, self.absolute))
         same = np.isclose(given, expected, rtol=0, atol=allowed, equal_nan=True)
-        if self.rounded and not is_count and not same.all():
+        is_near = np.abs(given - expected) <= _COARSEST_ROUNDING * size.max(initial=0)
+        if self.rounded and not is_count and np.any(is_near & ~same):
             same |= _correctly_rounded(given, expected, size)
         return same
 

@@ -62,6 +62,7 @@ def additions_to(node: ast.expr) -> Iterator[Edit]:
     """A step that was left out."""
     if isinstance(node, ast.BinOp | ast.Name | ast.Call | ast.Subscript | ast.Attribute):
         yield ast.BinOp(node, ast.Pow(), ast.Constant(2)), "a square that is missing"
+        yield ast.BinOp(ast.Constant(2), ast.Mult(), node), "a factor that is missing"
         for function, meaning in _FUNCTIONS.items():
             call = ast.Call(ast.Attribute(ast.Name("_numpy", ast.Load()), function, ast.Load()), [node], [])
             yield call, f"a missing {meaning}"

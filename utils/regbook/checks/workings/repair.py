@@ -7,6 +7,7 @@ and call nothing but arithmetic, which can neither change anything nor take long
 import ast
 import contextlib
 import copy
+import re
 import time
 import warnings
 from collections.abc import Callable, Iterator, Sequence
@@ -25,7 +26,7 @@ from regbook.checks.key import Question
 from regbook.checks.slips import is_common, numbers_of
 from regbook.checks.workings.edits import additions_to, edits_of
 
-_SECONDS = 0.035  # Of the whole check. In CPU time, so that a busy machine gives the same reason.
+_SECONDS = 0.04  # Of the whole check. In CPU time, so that a busy machine gives the same reason.
 _LONGEST_QUOTE = 90
 _ARITHMETIC = """
     DataFrame Series abs argmax argmin array asarray average cdf ceil clip conf_int corr corrcoef cov cumsum
@@ -41,8 +42,8 @@ def repair_for(question: Question, check: str, namespace: dict[str, Any], starte
     """A sentence on where the slip in a wrong value is. The check began at `started`."""
     expected = {name: question.answers.get(name) for name in question.calls_like(check) or [check]}
     numbers = {name: one.cells["number"].ravel() for name, one in expected.items() if isinstance(one, Table)}
-    # An edit can hit a simple number by chance.
-    if check not in numbers or is_common(question.answers[check]):
+    # An edit can hit a simple number by chance, and a check that fits a model is too slow to repeat.
+    if check not in numbers or is_common(question.answers[check]) or re.search(r"fit\w*\(", check):
         return None
     lists = question.workings[check].number_lists if check in question.workings else []
     stated = [number for numbers in lists for number in numbers]
@@ -128,7 +129,11 @@ def _places_in(tree: ast.AST) -> Iterator[tuple[ast.expr, Callable[[ast.expr], N
 def _interchangeable(statement: Statement, namespace: dict[str, Any]) -> list[str]:
     parameters = {node.arg for node in ast.walk(statement.node) if isinstance(node, ast.arg)}
     kinds = int | float | np.number | np.ndarray | pd.Series | pd.DataFrame
-    return sorted(parameters | {name for name in statement.reads if isinstance(namespace.get(name), kinds)})
+    values = {name: namespace.get(name) for name in statement.reads}
+    return sorted(
+        parameters
+        | {name for name, one in values.items() if isinstance(one, kinds) or hasattr(one, "params")}
+    )
 
 
 def _after(chain: Sequence[Statement], namespace: dict[str, Any]) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 
-from regbook.checks.code import Statement, leading_to, statements_in
+from regbook.checks.code import Statement, behind, leading_to, statements_in
 from regbook.checks.workings import syntax
 from regbook.checks.workings.solution import Workings
 
@@ -15,9 +15,10 @@ class Route:
     ) -> None:
         """`cells` is the student's code as it ran, and `beside` holds the question's other names."""
         self.names, self.solution, self._beside = names, solution, beside
-        self.notebook = [statement for cell in cells for statement in statements_in(cell)]
+        parsed = list(map(statements_in, cells))
+        self.notebook = [statement for cell in parsed for statement in cell]
         self.provided = {*solution.inputs, *solution.rivals} - set(names)
-        self.steps = leading_to(names, self.notebook, self.provided)
+        self.steps = behind(names, parsed, self.provided)
         self.reads, self.words = syntax.reads_in(self.steps), syntax.words_in(self.steps)
 
     @cached_property

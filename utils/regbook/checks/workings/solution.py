@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
-from regbook.checks.code import Statement, leading_to
+from regbook.checks.code import Statement, behind, leading_to
 from regbook.checks.workings import syntax, vocabulary
 
 _TELLING_UPSTREAM = {
@@ -40,14 +40,14 @@ UNKNOWN = Workings([], [], {}, [], {}, [], {}, {})  # As in a key of format 1.
 
 def solution_workings(
     names: Collection[str],
-    statements: Sequence[Statement],
+    cells: Sequence[Sequence[Statement]],
     given: set[str],
     answered: set[str],
     mentioned: set[str],
 ) -> Workings:
     """`given` and `answered` are names of given cells and earlier answers, `mentioned` those in the text."""
-    provided = given | answered
-    route = leading_to(names, statements, provided)
+    provided, statements = given | answered, [statement for cell in cells for statement in cell]
+    route = behind(names, cells, provided)
     inputs = syntax.reads_in(route).intersection(provided)
     binders = {name: [item for item in statements if name in item.binds] for name in provided}
     settings = {

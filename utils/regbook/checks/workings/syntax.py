@@ -180,7 +180,7 @@ def items_in(statements: Sequence[Statement], names: Collection[str]) -> dict[st
 def settings_in(statements: Sequence[Statement], inputs: Collection[str]) -> dict[str, str]:
     settings: dict[str, str] = {}
     for function, call in calls_in(statements):
-        for keyword in call.keywords:
+        for keyword in call.keywords if function not in vocabulary.DRAWING else ():
             setting, value = f"{function}.{keyword.arg}", ""
             if isinstance(keyword.value, ast.Constant):
                 literal = keyword.value.value
@@ -202,7 +202,7 @@ def is_left_out(
 
 
 def _nodes(statements: Sequence[Statement]) -> Iterator[ast.AST]:
-    return (node for statement in statements for node in ast.walk(statement.node))
+    return (node for statement in statements for node in statement.nodes)
 
 
 def _attributes(statements: Sequence[Statement], table: str) -> set[str]:

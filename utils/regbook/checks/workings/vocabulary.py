@@ -95,6 +95,8 @@ SETTINGS = {
     "method",
     "reml",
     "strategy",
+    "test_size",
+    "n_splits",
     "alternative",
     "average",
     "equal_var",
@@ -109,6 +111,22 @@ PIPELINES = {"make_pipeline", "Pipeline"}
 AGAINST_THE_CONSTANT = {"llr", "llr_pvalue", "f_pvalue", "llnull", "null_deviance"}
 COMPARE_MODELS = {"compare_f_test", "compare_lr_test", "f_test", "wald_test", "anova_lm", "llf", "ssr"}
 SIDES_OF_A_TIE = [{"Gt", "LtE"}, {"GtE", "Lt"}]  # The comparisons of each pair split values alike.
+DRAWING = {
+    "plot",
+    "scatter",
+    "scatterplot",
+    "lineplot",
+    "regplot",
+    "hist",
+    "histplot",
+    "bar",
+    "barh",
+    "fill_between",
+    "axhline",
+    "axvline",
+    "axline",
+    "grid",
+}
 TAKE_ROWS = {"iloc", "sample", "query", "head"}
 FIT = {"fit", "lstsq", "polyfit", "linregress", "solve", "inv", "pinv", "cov", "corr", "minimize"}
 

@@ -77,14 +77,12 @@ class Trial:
         """Many a slip makes a condition true of every row, and the count cannot tell which it was."""
         counts = [check for check, value in self.right.items() if value.size == 1 and are_whole(value)]
         for name in sorted(syntax.reads_in(self.route)):
-            rows = self.namespace.get(name)
+            value = self.namespace.get(name)
+            rows = getattr(getattr(value, "model", None), "endog", value)
             if isinstance(rows, np.ndarray | pd.Series | pd.DataFrame) and rows.ndim:
                 yield dict.fromkeys(counts, np.array(float(len(rows)))), "every row is counted", NO_MARKS
-                yield (
-                    {check: len(rows) - self.right[check] for check in counts},
-                    "the opposite rows are counted",
-                    NO_MARKS,
-                )
+                rest = {check: len(rows) - self.right[check] for check in counts}
+                yield rest, "the opposite rows are counted", NO_MARKS
 
     def _outcomes(self) -> Iterator[tuple[Values, str, Marks]]:
         budget, deadline = float(_BUDGET), time.process_time() + _RUNAWAY_SECONDS

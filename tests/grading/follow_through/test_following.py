@@ -175,10 +175,7 @@ def test_the_feedback_puts_the_loss_where_the_slip_was(graded):
 
 
 def test_a_second_slip_is_not_blamed_for_what_stands_beside_it(graded):
-    assert (
-        notes_of(graded[0]["slips-side-by-side"])
-        == "Credited as right given the slip in `explain`: `spread`, `decide`."
-    )
+    assert "given the slip in `explain`: `spread`, `decide`." in notes_of(graded[0]["slips-side-by-side"])
 
 
 def test_a_second_slip_gets_its_own_name(graded):

@@ -221,7 +221,7 @@ def _shape_difference(answer: Table, expected: Table) -> str | None:
     if np.isnan(numbers).any() and not np.isnan(wanted_numbers).any():
         return f"{difference}. It holds missing values, as when two indexes do not line up"
     for given, wanted in ((answer.rows, expected.rows), (answer.columns, expected.columns)):
-        if given and wanted and (are_names(wanted) or (say_something(wanted) and len(wanted) <= 50)):
+        if given and wanted and (are_names(wanted) or (say_something(wanted) and len(given + wanted) <= 100)):
             if set(given) < set(wanted):
                 return f"{difference}. It lacks {listed(name for name in wanted if name not in given)}"
             if set(given) > set(wanted):

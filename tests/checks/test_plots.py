@@ -176,6 +176,7 @@ def two_lines(labels, title=None):
         ((["did not quit", "quit"],), (["smoker", "non-smoker"],), True),
         ((["Not in a union", "In a union"],), (["Outside the union", "Union"],), True),
         ((["train", "test"],), ([],), True),
+        ((["rate 0.01", "rate 0.1"],), (["0.1", "0.01"],), False),
     ],
 )
 def test_a_legend_is_wrong_only_if_it_plainly_exchanges_two_lines(verdict_on, wanted, given, is_right):
@@ -217,13 +218,13 @@ def test_unsorted_rows_spoil_a_curve_but_not_a_straight_line(verdict_on):
             lambda axes: axes.axhline(0),
             lambda axes: axes.plot([0, 50], [0, 0]),
             lambda axes: axes.axvline(0),
-            "no reference line",
+            "another place or direction",
         ),
         (
             Demand.GUIDE,
             lambda axes: axes.axvline(17.0171),
             lambda axes: axes.vlines(17.0, 0, 9),
-            lambda axes: axes.axvline(13.5),
+            lambda axes: axes.vlines(13.5, 0, 9),
             "no reference line",
         ),
         (

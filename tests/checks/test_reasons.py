@@ -64,6 +64,8 @@ def test_the_ends_of_an_interval_may_be_two_values():
         (TABLE.set_axis(["sd", "mean"], axis=1), TABLE, "the values of `mean` and `sd` exchanged"),
         ([-1.567, -1.234], [1.234, 1.567], "mirror image"),
         ([[1, 3], [3, 7], [0.5, 1.5]], [[1.5, 2.5], [4, 6], [0.75, 1.25]], "all too wide by one factor"),
+        (np.add(np.exp([[0.3], [1.1]]), [-0.2, 0.2]), np.exp([[0.1, 0.5], [0.9, 1.3]]), "symmetric around"),
+        (np.c_[np.zeros(9), np.arange(9) / 7], np.c_[np.ones(9), np.arange(9) / 7], "the column of ones"),
         ({"a", "b", "c"}, {"a", "b"}, "does not belong"),
         ([np.nan, np.nan], [1.23, 4.56], "nothing but missing values"),
     ],
@@ -88,6 +90,7 @@ def test_a_relation_must_hold_for_every_call_of_a_function():
     assert "power of ten" in verdict_on_all({"f(1)": 0.234567, "f(2)": 0.345678}, solution).message
     assert not verdict_on_all({"f(1)": 0.234567, "f(2)": 1.7}, solution).explained
     assert not verdict_on_all({"f(1)": 0.234567}, {"f(1)": 2.34567}).explained
+    assert "absolute value" in verdict_on_all(solution, solution | {"f(2)": -3.45678}).message
     rates = {"f(1)": {"hits": 2 / 3, "misses": 0.8}, "f(2)": {"hits": 0.125, "misses": 0.375}}
     assert not verdict_on_all(rates | {"f(1)": {"hits": 1 / 3, "misses": 0.8}}, rates).explained
 
@@ -147,6 +150,12 @@ def test_code_that_gave_a_right_value_is_not_blamed_for_the_next():
     cells, right = ["a = t['y'].mean()\nb = a / 9"], {"a": 1.2345, "b": 0.1763}
     assert "column `y`" in verdict_on_all({"a": 5.4, "b": 0.6}, right, cells=cells, workings=workings).message
     assert not verdict_on_all(right | {"b": 0.137}, right, cells=cells, workings=workings).explained
+
+
+def test_columns_under_other_names_than_stated_ones_go_to_a_person(verdict_on):
+    renamed = TABLE.set_axis(["first", "second"], axis=1)
+    assert verdict_on(renamed, TABLE).outcome is Outcome.CORRECT
+    assert verdict_on(renamed, TABLE, demands=(Demand.LABELS,)).outcome is Outcome.UNDECIDED
 
 
 def test_a_converted_interval_may_use_the_normal_quantile(verdict_on):

@@ -56,6 +56,8 @@ def reason_for(solution, wrong, capsys, *, is_code_seen=False):
         ("x = Ridge().fit(t[['a']], t.y)", "Ridge().fit(t[['y']], t.a)", "the predictor are exchanged"),
         ("x = t.y[t.a < 4]", "t.y[t.a <= 4]", "boundary"),
         (RMSE, "e.std()", "as in a variance"),
+        ("x = np.exp(t.y / 2) / np.exp(t.y / 2).sum()", "np.exp(t.y) / np.exp(t.y).sum()", "a division"),
+        ("x = np.log(0.2 / 0.8)", "np.log(0.2)", "in place of its odds"),
         ("x = t.y.corr(t.a)", "t.y.corr(t.a, method='spearman')", "ranks"),
         ("u = np.arange(900)\nx = (u > 122).sum()", "(u <= 122).sum()", "opposite rows"),
         ("x = t.y[t.a < 4].mean()", "t.y[t.a <= 4].mean()", "boundary"),

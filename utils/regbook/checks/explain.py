@@ -12,7 +12,7 @@ from regbook.checks.answers import Answer, Missing, Model, Plot, Table, Unreadab
 from regbook.checks.capture import capture, notebook_names
 from regbook.checks.compare import reason, same, symptom
 from regbook.checks.compare.labels import without_article
-from regbook.checks.compare.patterns import interval_pattern, number_pattern
+from regbook.checks.compare.patterns import agree, interval_pattern, number_pattern
 from regbook.checks.compare.quantities import other_quantity, position_for_label
 from regbook.checks.compare.tables import loose_table_reason
 from regbook.checks.compare.tolerance import tolerance_of
@@ -145,7 +145,7 @@ def _cause(
             other: question.answers[other] for other in question.checks if other != name
         } | question.earlier
         why = other_quantity(answer, known) or position_for_label(answer, expected, known, route.words)
-    why = why or slip_behind(question, name, answers, wrong, route)
+    why = why or slip_behind(question, name, answers, wrong, route) or _across_calls(question, name, answers)
     return why and f"`{name}` {why}."
 
 
@@ -183,6 +183,16 @@ def _may_be_chance(question: Question, name: str, answers: Answers) -> bool:
     if len(calls) == given.size == 1:
         return bool(number_pattern(given, wanted))
     return len({reason(answers[call], question.answers[call], tolerance_of(question)) for call in calls}) > 1
+
+
+def _across_calls(question: Question, name: str, answers: Answers) -> str | None:
+    """An absolute value shows only in those calls whose result is negative."""
+    calls = question.calls_like(name)
+    given, wanted = (_numbers_in([source[one] for one in calls]) for source in (answers, question.answers))
+    is_absolute = len(calls) > 1 and not is_common(answers[name]) and agree(given, np.abs(wanted))
+    return (
+        "is an absolute value, where the sign is needed" if is_absolute and not agree(given, wanted) else None
+    )
 
 
 def _as_limits(question: Question, name: str, answers: Answers) -> str | None:

@@ -57,8 +57,8 @@ def slip_behind(
     # A function is tried on a few values, and a tie among them is put there to be found.
     if is_common(answers[name]):
         slips = [slip for slip in slips if question.calls_like(name) and set(slip.words) in SIDES_OF_A_TIE]
-    # It must fit each call of the same function, and any wrong value that this one may follow from.
-    earlier = set(takewhile(name.__ne__, question.checks)).intersection(wrong)
+    # It must fit each call of the same function, and each value that this one may follow from.
+    earlier = set(takewhile(name.__ne__, question.checks))
     slips = [slip for slip in slips if misfits(slip).isdisjoint({*question.calls_like(name), *earlier})]
     best = min(slips, key=lambda slip: len(misfits(slip)), default=None)
     return f"matches what the solution gives when {best.description}" if best else None

@@ -9,7 +9,7 @@ _ROWS, _COLUMNS = r"\b(rows?|index|indexed)\b", r"\bcolumns?\b"
 _START = r"([-−]?\d[\d,.]*|\w+ (smallest|lowest)( \S+){0,4})"
 _STATED_BY = {
     Demand.ERRORS: r"standard errors|\bcovariance\b",
-    Demand.LABELS: r"\b(labell?ed|indexed|keys)\b",
+    Demand.LABELS: r"\b(labell?ed|indexed|keys|own names)\b",
     Demand.ORDER: r"\bin (that|this|the|the same|their original) order\b|\bas they were\b",
     Demand.CODING: r"\bnot cent(re|er)|\buncent(re|er)|\bwithout cent(r|er)|\bas they are\b",
     Demand.REFERENCE: r"\b(reference|base(line)? (level|group|category))s?\b|\bas (the|its) base(line)?\b",

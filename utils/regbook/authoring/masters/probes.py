@@ -29,15 +29,15 @@ def loose_checks(master: Master, key: Key) -> Iterator[tuple[int, str]]:
             for fault, cure, wrong in _wrong_versions(question.answers[name]):
                 if judge(question, {**question.answers, name: wrong}).outcome is Outcome.CORRECT:
                     yield cell.line, f"`{name}` passes {fault}. {cure}"
-        for slip in _slips_that_pass(question)[:1]:
-            yield cell.line, f"the answer also passes when {slip}. {_TIGHTEN}"
+        for name, slip in _slips_that_pass(question)[:1]:
+            yield cell.line, f"`{name}` also passes when {slip}. {_TIGHTEN}"
         for function, name in _fixed_arguments(question, cell.cell.source):
             yield cell.line, f"`{function}` may ignore its argument, as each check gives `{name}`. Vary it."
         for name in _unchecked(question, master.prompt_of(question.id), cell.cell.source):
             yield cell.line, f"the prompt asks for `{name}`, but nothing checks it. Add it to `check`."
 
 
-def _slips_that_pass(question: Question) -> list[str]:
+def _slips_that_pass(question: Question) -> list[tuple[str, str]]:
     """With many rows, a wrong divisor is within the default tolerance."""
 
     def passes(name: str, slip: Slip) -> bool:
@@ -49,7 +49,7 @@ def _slips_that_pass(question: Question) -> list[str]:
     slips = [(name, slip) for name, found in question.slips.items() for slip in found]
     caught = {slip.description for name, slip in slips if not passes(name, slip)}
     is_tight = question.tolerance <= DEFAULT_TOLERANCE  # A wider one is the author's choice.
-    return [slip.description for _, slip in slips if is_tight and slip.description not in caught]
+    return [(name, slip.description) for name, slip in slips if is_tight and slip.description not in caught]
 
 
 def _fixed_arguments(question: Question, solution: str) -> Iterator[tuple[str, str]]:
@@ -87,7 +87,7 @@ def _wrong_versions(answer: Answer) -> Iterator[tuple[str, str, Answer]]:
                 moved = "under other labels" if say_something(answer.rows) else "in other rows"
                 yield f"with its values {moved}", _TIGHTEN, replace(answer, cells=np.roll(cells, 1, axis=0))
         case Model(estimates=np.ndarray() as estimates):
-            off = replace(answer, estimates=estimates * _OFF, scaled_estimates=None)
+            off = replace(answer, estimates=estimates * _OFF, scaled_estimates=None, fitted_values=None)
             yield "when its coefficients are 2% off", _TIGHTEN, off
         case Model():
             cure = "Check its predictions too."

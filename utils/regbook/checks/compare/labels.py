@@ -52,7 +52,10 @@ def same_groups(given: Sequence[str], wanted: Sequence[str]) -> dict[int, int]:
     def senses(labels: Sequence[str]) -> list[set[tuple[str, bool]]]:
         """The words that tell each label from the others, and whether it denies them."""
         found = [
-            {(word, bool(_DENIAL.search(label))) for word in re.findall(r"[^\W_]+", _DENIAL.sub("", label))}
+            {
+                (word, bool(_DENIAL.search(label)))
+                for word in re.findall(r"\d+\.\d+|[^\W_]+", _DENIAL.sub("", label))
+            }
             for label in (text.casefold() for text in labels[:_MOST_LABELS])
         ]
         counts = Counter(sense for label in found for sense in label)

@@ -193,13 +193,16 @@ def interval_pattern(given: np.ndarray, expected: np.ndarray) -> str | None:
 
 def _widths(given: np.ndarray, expected: np.ndarray) -> str | None:
     """Of a column of lower limits beside one of upper limits."""
-    if given.shape[1:] != (2,) or not agree(given.sum(axis=1), expected.sum(axis=1)):
+    if given.shape[1:] != (2,) or len(given) > 50:
+        return None
+    patterns = set(map(interval_pattern, given, expected))
+    if len(patterns) > 1 or not (pattern := patterns.pop()):
         return None
     ratios = np.diff(given) / np.diff(expected)
-    if np.all(np.diff(expected) > 0) and ratios.min() > 0 and np.ptp(ratios) < 1e-4:
+    if agree(given.sum(axis=1), expected.sum(axis=1)) and np.ptp(ratios) < 1e-4:
         width = "wide" if ratios[0] > 1 else "narrow"
         return f"has limits with the right centres, all too {width} by one factor. Check the quantile"
-    return None
+    return f"has in each row an interval that {pattern}"
 
 
 def _counts(given: np.ndarray, expected: np.ndarray) -> str | None:

@@ -97,6 +97,10 @@ def plot_reason(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | Non
         case _Fault.NO_LEGEND:
             return "has the right values, but no legend"
         case _Fault.GUIDE:
+            if answer.reference_lines:
+                return (
+                    "has the right values, but its reference line has another place or direction than asked"
+                )
             return "has the right values, but no reference line where the question asks for one"
         case _Fault.BAND:
             return (

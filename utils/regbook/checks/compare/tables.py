@@ -8,7 +8,7 @@ import numpy as np
 from regbook.checks.answers import Table, form_of
 from regbook.checks.compare.alignment import arrangements, in_labels_of, labels_say_transposed
 from regbook.checks.compare.labels import are_names, listed, say_something
-from regbook.checks.compare.patterns import agree, loose_pattern, number_pattern
+from regbook.checks.compare.patterns import agree, any_pattern, loose_pattern, number_pattern
 from regbook.checks.compare.tolerance import (
     ROUNDING_RULE,
     Tolerance,
@@ -27,6 +27,7 @@ def same_table(answer: Table, expected: Table, tolerance: Tolerance) -> bool:
         _same_values(answer, expected, tolerance)
         and not _lacks_labels(answer, expected, tolerance)
         and not _is_reordered(answer, expected, tolerance)
+        and not _has_other_columns(answer, expected, tolerance)
     )
 
 
@@ -37,7 +38,9 @@ def table_doubt(answer: Table, expected: Table, tolerance: Tolerance) -> str | N
     if _same_values(answer, expected, replace(tolerance, equivalent=True)):
         if _is_reordered(answer, expected, tolerance):
             return "has the right values, but in another order than expected"
-        if are_names(answer.rows) and are_names(expected.rows):
+        if (are_names(answer.rows) and are_names(expected.rows)) or _has_other_columns(
+            answer, expected, tolerance
+        ):
             return "has the right values, but labels that the check cannot place. Use the question's names"
         return None
     cells = next(arrangements(answer, expected, by_value=False), None)
@@ -100,7 +103,22 @@ def loose_table_reason(answer: Table, expected: Table, tolerance: Tolerance) -> 
     if any(expected.cells["word"].flat) or expected.boolean:
         return None
     pattern = loose_pattern(cells["number"], expected.cells["number"])
-    return pattern or _of_wrong_part(cells, expected, tolerance, loose_pattern)
+    return (
+        pattern
+        or _of_wrong_part(cells, expected, tolerance, loose_pattern)
+        or _of_one_column(cells, expected)
+    )
+
+
+def _of_one_column(cells: np.ndarray, expected: Table) -> str | None:
+    """Of a matrix without labels, such as a design matrix."""
+    pairs = list(zip(cells["number"].T, expected.cells["number"].T, strict=True))
+    wrong = [place for place, pair in enumerate(pairs) if not agree(*pair)]
+    if are_names(expected.columns) or len(wrong) != 1 or len(pairs) < 2 or len(cells) < 5:
+        return None
+    given, wanted = pairs[wrong[0]]
+    how = "should be the column of ones" if np.all(wanted == 1) else any_pattern(given, wanted)
+    return f"is wrong only in the column at position {wrong[0]}, which {how or 'holds other values'}"
 
 
 def _exchanged_columns(given: np.ndarray, wanted: np.ndarray) -> list[int]:
@@ -203,6 +221,12 @@ def _lacks_labels(answer: Table, expected: Table, tolerance: Tolerance) -> bool:
         return False
     given, wanted = set(answer.rows or ()), set(expected.rows or ())
     return not given & wanted if are_names(expected.rows) else given != wanted
+
+
+def _has_other_columns(answer: Table, expected: Table, tolerance: Tolerance) -> bool:
+    are_named = are_names(answer.columns) and are_names(expected.columns) and expected.cells.shape[1] > 1
+    is_asked_for = Demand.LABELS in tolerance.demands and are_named
+    return is_asked_for and not set(expected.columns or ()) <= set(answer.columns or ())
 
 
 def _same_cells(cells: np.ndarray, expected: np.ndarray, tolerance: Tolerance) -> np.ndarray:

@@ -36,12 +36,13 @@ def _of_models(route: Route) -> Iterator[str]:
     wanted = set(route.solution.words)
     for function, call in syntax.calls_in(route.steps):
         settings = {keyword.arg for keyword in call.keywords}
-        if (
-            function == "LogisticRegression"
-            and wanted & vocabulary.PLAIN_LOGIT
-            and not settings & {"C", "penalty", None}
-        ):
-            yield "Its code uses `LogisticRegression`, which adds a penalty unless it is told not to."
+        if wanted & vocabulary.PENALISED.get(function, set()) and not settings & {
+            "C",
+            "alpha",
+            "penalty",
+            None,
+        }:
+            yield f"Its code uses `{function}`, which adds a penalty unless it is told not to."
     predictors = leading_to(syntax.fitted_to_in(route.steps), route.notebook)
     is_scaled = syntax.words_in([*predictors, *route.steps]) & {*vocabulary.SCALERS, "std", "scale", "zscore"}
     if (

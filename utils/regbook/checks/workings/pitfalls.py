@@ -4,57 +4,87 @@ import ast
 import re
 from collections.abc import Iterator, Sequence
 
-from regbook.checks.code import Statement
-from regbook.checks.workings import syntax
+from regbook.checks.code import Statement, function_of, statements_in
+from regbook.checks.workings import syntax, vocabulary
 from regbook.checks.workings.route import Route
 
 
 def pitfalls_in(route: Route) -> Iterator[str]:
-    steps = route.steps
-    read = {
-        node.id
-        for step in steps
-        for node in ast.walk(step.node)
-        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)
-    }
-    yield from _shared_tables(steps)
-    for node in (node for step in steps for node in ast.walk(step.node)):
+    yield from _shared_tables(route.steps)
+    for node in (node for step in route.steps for node in step.nodes):
         match node:
             case ast.BinOp(op=ast.BitXor(), right=ast.Constant(int(power))) if power > 1:
                 yield "Its code uses `^`, which in Python is not a power. Write `**`."
-            case ast.Call(ast.Attribute(attr="percentile"), [_, levels]) if _are_shares(levels):
-                yield "Its code gives `percentile` shares, where it expects percentages from 0 to 100."
-            case ast.Call(
-                ast.Attribute(attr="roc_auc_score") | ast.Name("roc_auc_score"), [_, ast.Compare()]
-            ):
-                yield "Its code gives `roc_auc_score` classes, where it needs probabilities."
-            case ast.Call(ast.Name("len"), [ast.Call(ast.Attribute(ast.Name("np"), "where"), [_])]):
-                yield "Its code takes `len` of what `np.where` returns: a tuple, with one item for each axis."
-            case ast.FunctionDef(name=function):
-                inside = {one.id for one in ast.walk(node) if isinstance(one, ast.Name)}
-                words = " ".join(str(one.value) for one in ast.walk(node) if isinstance(one, ast.Constant))
-                for argument in node.args.args:
-                    if argument.arg not in inside and argument.arg not in words:  # A query can name it.
-                        yield f"`{function}` never uses its argument `{argument.arg}`."
-                for name in _read_from_notebook(node, route):
-                    yield f"`{function}` reads `{name}` from the notebook, whatever its arguments are."
             case ast.Assign([ast.Tuple(cells)], counts) if _is_unpacked_wrongly(cells, counts):
                 yield "Its code unpacks `confusion_matrix` in another order than `tn, fp, fn, tp`."
-            case ast.For(body=body):
-                for line in body:
-                    match line:
-                        case ast.Assign([ast.Name(name)], ast.Subscript()) if name not in read:
-                            yield f"Its loop selects `{name}`, but never uses it."
+            case ast.Call():
+                yield from _in_call(node, route)
+            case ast.FunctionDef():
+                yield from _in_function(node, route)
+            case ast.For():
+                yield from _in_loop(node, route.steps)
+
+
+def _in_call(call: ast.Call, route: Route) -> Iterator[str]:
+    keywords = {keyword.arg for keyword in call.keywords}
+    match function_of(call), call.args:
+        case "percentile", [_, levels] if _are_shares(levels):
+            yield "Its code gives `percentile` shares, where it expects percentages from 0 to 100."
+        case "roc_auc_score", [_, ast.Compare()]:
+            yield "Its code gives `roc_auc_score` classes, where it needs probabilities."
+        case "len", [ast.Call(ast.Attribute(ast.Name("np"), "where"), [_])]:
+            yield "Its code takes `len` of what `np.where` returns: a tuple, with one item for each axis."
+        case ("ols" | "OLS") as function, _ if "weights" in keywords:
+            yield f"Its code gives `weights` to `{function}`, which ignores them."
+        case "Series", [ast.Call(ast.Attribute(attr="predict" | "where"))] if "index" not in keywords:
+            if "crosstab" in route.words and not route.words & {"reset_index", "values", "to_numpy"}:
+                yield "Its code makes a Series without an `index`, and `crosstab` pairs rows by index."
+        case function, [first, _, *_] if function in vocabulary.TRUTH_FIRST and _is_predicted(first, route):
+            yield f"Its code gives `{function}` the predictions before the truth."
+
+
+def _in_function(function: ast.FunctionDef, route: Route) -> Iterator[str]:
+    inside = {node.id for node in ast.walk(function) if isinstance(node, ast.Name)}
+    words = " ".join(str(node.value) for node in ast.walk(function) if isinstance(node, ast.Constant))
+    for argument in function.args.args:
+        if argument.arg not in inside and argument.arg not in words:  # A query can name it.
+            yield f"`{function.name}` never uses its argument `{argument.arg}`."
+    for name in _read_from_notebook(function, route):
+        yield f"`{function.name}` reads `{name}` from the notebook, whatever its arguments are."
+
+
+def _in_loop(loop: ast.For, steps: Sequence[Statement]) -> Iterator[str]:
+    names = (node for step in steps for node in step.nodes if isinstance(node, ast.Name))
+    read = {name.id for name in names if isinstance(name.ctx, ast.Load)}
+    match loop.target, loop.iter:
+        case ast.Name(counter), ast.Call(ast.Name("range"), [ast.Constant(1), ast.Name(times)]):
+            if counter not in read:
+                yield f"Its loop runs one time fewer than `{times}`."
+    for line in loop.body:
+        match line:
+            case ast.Assign([ast.Name(name)], ast.Subscript()) if name not in read:
+                yield f"Its loop selects `{name}`, but never uses it."
 
 
 def _shared_tables(steps: Sequence[Statement]) -> Iterator[str]:
     changed = {name for step in steps for name in step.sets_items_of}
+    names_of: dict[str, list[str]] = {}  # For each name, all the names of its table.
     for step in steps:
         if isinstance(step.node, ast.Assign):
+            shared = names_of.get(getattr(step.node.value, "id", ""), [])
             sides = (*step.node.targets, step.node.value)
-            names = [side.id for side in sides if isinstance(side, ast.Name) and side.id in changed]
-            if len(names) > 1:
+            shared = list(
+                dict.fromkeys([*shared, *(side.id for side in sides if isinstance(side, ast.Name))])
+            )
+            names_of |= dict.fromkeys(shared, shared)
+            if len(names := [name for name in shared if name in changed]) > 1:
                 yield f"`{names[0]}` and `{names[1]}` are one and the same table. Give each a `.copy()`."
+
+
+def _is_predicted(value: ast.expr, route: Route) -> bool:
+    code = statements_in(ast.unparse(value))
+    latest = [step for step in route.steps if step.binds == {getattr(value, "id", None)}][-1:]
+    return bool(syntax.words_in([*code, *latest]) & {"predict", "predict_proba", "fittedvalues"})
 
 
 def _read_from_notebook(function: ast.FunctionDef, route: Route) -> list[str]:

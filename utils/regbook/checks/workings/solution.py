@@ -9,7 +9,7 @@ from regbook.checks.workings import syntax, vocabulary
 _TELLING_UPSTREAM = {
     *vocabulary.PIPELINES,
     *vocabulary.ERRORS,
-    *vocabulary.PLAIN_LOGIT,
+    *(word for words in vocabulary.PENALISED.values() for word in words),
     *vocabulary.ROBUST,
     *vocabulary.FROM_ERRORS,
     "score",

@@ -103,7 +103,13 @@ SETTINGS = {
 }
 NUMBER_CATEGORIES = {"codes", "factorize", "LabelEncoder", "OrdinalEncoder"}
 ERRORS = {"scoring", "mean_squared_error", "root_mean_squared_error", "rmse", "mse"}
-PLAIN_LOGIT = {"logit", "Logit"}
+TRUTH_FIRST = {"r2_score", "confusion_matrix", "precision_score", "recall_score"}
+# Each has a penalty by default. Beside it are the words of the same fit without one.
+PENALISED = {
+    "LogisticRegression": {"logit", "Logit"},
+    "PoissonRegressor": {"poisson", "Poisson"},
+    "QuantileRegressor": {"quantreg", "QuantReg"},
+}
 ROBUST = {"HC0", "HC1", "HC2", "HC3", "HAC", "cluster", "cov_type", "HC0_se", "HC1_se", "HC2_se", "HC3_se"}
 FROM_ERRORS = {"bse", "conf_int", "pvalues", "tvalues", "t_test", "f_test", "cov_params"}
 SCALERS = {"StandardScaler", "MinMaxScaler", "RobustScaler"}

@@ -46,8 +46,12 @@ def mutations_of(statement: ast.stmt, rivals: Rivals) -> Iterator[Mutation]:
             continue
         before = source[: line_starts[node.lineno] + node.col_offset].decode()
         after = source[line_starts[node.end_lineno or 0] + (node.end_col_offset or 0) :].decode()
+        part = ast.unparse(node)
+        is_repeated = isinstance(node, ast.Call | ast.BinOp) and part in after and part not in before
         for code, description in _of_expression(node, rivals):
             yield f"{before}({code}){after}", description
+            if is_repeated:
+                yield text.replace(part, f"({code})"), description
     yield from _everywhere(text, rivals)
 
 
@@ -158,7 +162,10 @@ def _of_operation(node: ast.BinOp) -> Iterator[Mutation]:
                 yield kept, "only one tail is counted" if is_for_tails else f"{_factor(lost)} is left out"
             yield f"{left} / {right}", "a factor divides where it should multiply"
         case ast.Div():
-            yield left, "a division is left out"
+            yield (
+                left,
+                "a probability stands in place of its odds" if _is_odds(node) else "a division is left out",
+            )
             yield f"{left} * {right}", "a divisor multiplies where it should divide"
             yield f"{right} / {left}", "a fraction is upside down"
             yield f"{left} - {right}", "a difference is taken in place of a ratio"
@@ -221,6 +228,13 @@ def _of_selection(node: ast.Subscript, rivals: Rivals) -> Iterator[Mutation]:
             yield f"{whole}[:, {ast.unparse(columns)}]", STEPS["query"]
         case ast.Compare() | ast.BinOp(op=ast.BitAnd()) | ast.UnaryOp(ast.Invert()):
             yield whole, STEPS["query"]
+
+
+def _is_odds(ratio: ast.BinOp) -> bool:
+    match ratio.left, ratio.right:
+        case ast.Constant(float(share)), ast.Constant(float(rest)):
+            return math.isclose(share + rest, 1)
+    return ast.unparse(ratio.right) == f"1 - {ast.unparse(ratio.left)}"
 
 
 def _factor(node: ast.expr) -> str:

@@ -30,6 +30,7 @@ _OTHER_ROWS = "the opposite rows or cases are taken: those that should be left o
 _WRONG_SIGN = "one term of a sum or a difference has the wrong sign"
 _COUNT = r"\b(len|n|n_\w+|nobs|df\w*|size|shape|count|rows)\b"
 _MOST_ITEMS = 8
+_FIRST: dict[type[ast.AST], int] = {ast.BinOp: 0, ast.Call: 1}
 _SPREAD = r"\.(var|std|sem)\(\)"
 
 
@@ -39,9 +40,7 @@ def mutations_of(statement: ast.stmt, rivals: Rivals) -> Iterator[Mutation]:
     source = text.encode()
     line_starts = [0, 0, *(position + 1 for position, byte in enumerate(source) if byte == ord("\n"))]
     # Of two slips with one result the first is named, and a step is more often left out than mistaken.
-    for node in sorted(
-        ast.walk(ast.parse(source)), key=lambda one: not isinstance(one, ast.Call | ast.BinOp)
-    ):
+    for node in sorted(ast.walk(ast.parse(source)), key=lambda one: _FIRST.get(type(one), len(_FIRST))):
         if not isinstance(node, ast.expr) or isinstance(getattr(node, "ctx", None), ast.Store):
             continue
         before = source[: line_starts[node.lineno] + node.col_offset].decode()

@@ -52,9 +52,7 @@ class Trial:
     def slips(self) -> list[tuple[str, Slip]]:
         """Each with its check. Of slips with one result, the next is kept if code can rule out the first."""
         found: dict[tuple[tuple[str, tuple[float, ...]], ...], list[Slip]] = {}
-        # A step is more often left out than misplaced.
-        outcomes = sorted(self._outcomes(), key=lambda outcome: not outcome[2][1])
-        for number, (values, description, marks) in enumerate([*self._row_counts(), *outcomes]):
+        for number, (values, description, marks) in enumerate([*self._row_counts(), *self._outcomes()]):
             changed = [check for check, value in values.items() if self._is_telling(check, value)]
             alike = found.setdefault(tuple((check, tuple(signature(values[check]))) for check in changed), [])
             if changed and all(one.description != description and (one.words or one.fewer) for one in alike):

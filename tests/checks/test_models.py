@@ -119,7 +119,7 @@ def test_a_classifier_is_told_its_family_penalty_or_solver(verdict_on):
     for answer, words in [
         (sm.Probit(rich, sm.add_constant(X)).fit(disp=0), "is a probit model"),
         (LogisticRegression(C=0.1, fit_intercept=False).fit(sm.add_constant(X), rich), "has a penalty"),
-        (logistic(rich).set_params(solver="lbfgs", tol=0.01).fit(X, rich), "`solver`"),
+        (logistic(rich).set_params(solver="lbfgs", tol=0.01).fit(X, rich), "a smaller `tol`"),
     ]:
         assert words in verdict_on(answer, logistic(rich)).message
 
@@ -201,3 +201,11 @@ def test_a_lasso_may_be_solved_further_but_not_with_another_penalty(verdict_on):
     solution = Lasso(0.1).fit(x, WAGE)
     assert verdict_on(Lasso(0.1, tol=1e-12).fit(x, WAGE), solution).outcome is Outcome.CORRECT
     assert "`alpha`" in verdict_on(Lasso(0.2, tol=1e-12).fit(x, WAGE), solution).message
+
+
+def test_a_named_reference_level_is_not_blamed_for_a_third(verdict_on):
+    def against(level):
+        return ols(f"wage ~ C(region, Treatment({level}))")
+
+    verdict = verdict_on(against(2), against(1), {"first": against(0)}, demands=(Demand.REFERENCE,))
+    assert verdict.outcome is Outcome.INCORRECT

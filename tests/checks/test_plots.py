@@ -176,6 +176,7 @@ def two_lines(labels, title=None):
         ((["did not quit", "quit"],), (["smoker", "non-smoker"],), True),
         ((["Not in a union", "In a union"],), (["Outside the union", "Union"],), True),
         ((["train", "test"],), ([],), True),
+        ((["log-level", "log-log"],), (["log-log", "log-level"],), False),
         ((["rate 0.01", "rate 0.1"],), (["0.1", "0.01"],), False),
     ],
 )
@@ -288,3 +289,11 @@ def test_the_labels_of_the_axes_must_not_be_exchanged(verdict_on):
     solution = labelled("Experience (years)", "Hourly wage")
     assert "are exchanged" in verdict_on(labelled("wage", "experience"), solution).message
     assert verdict_on(labelled("x", "Wage by experience"), solution).outcome is Outcome.CORRECT
+
+
+def test_a_logarithmic_axis_must_not_hide_a_line(verdict_on):
+    def drawn(method, heights):
+        return axes_with(lambda axes: getattr(axes, method)([1, 2, 3], heights))
+
+    assert "cannot show" in verdict_on(drawn("semilogy", [1, -2, -4]), drawn("plot", [1, -2, -4])).message
+    assert verdict_on(drawn("semilogy", [1, 2, 4]), drawn("plot", [1, 2, 4])).outcome is Outcome.CORRECT

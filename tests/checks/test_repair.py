@@ -35,6 +35,7 @@ def repair_of(solution, code, check="x"):
         ("x = np.sqrt(v).mean()", "x = np.sqrt(v.mean())", "x = np.sqrt", "the order of two steps"),
         ("x = np.mean(v**2) / 7", "x = np.mean(v) ** 2 / 7", "x = np.mean", "where the power stands"),
         ("x = v.std(ddof=1)", "x = np.std(v)", "x = np.std(v)", "`ddof`"),
+        ("x = np.percentile(v, 10 * p0)", "x = np.percentile(10 * p0, v)", "x = np", "two arguments"),
         ("x = v.max() / 7", "x = v.argmax() / 7", "x = v.argmax", None),  # Two digits prove nothing.
     ],
 )

@@ -77,6 +77,10 @@ def test_a_slip_is_named_whatever_the_route_to_it(solution, wrong, words, capsys
         (ERROR, "t.y.var() * 1.0001"),
         ("t['y'] = t['y'] - t['a']\nx = t['y'].mean()", "(t.y + t.a).mean()"),  # It cannot be run again.
         ("x = (t[['y', 'a']] > 4.5).sum() * 1.2345", "[0, 0]"),  # Many a slip leaves zeros.
+        (
+            "x = [t.y.std(), t.a.mean(), t.b.mean()]",
+            "[t.b.mean(), t.a.mean(), t.y.var()]",
+        ),  # In other places.
         ("x = len(t) - 1", "41"),  # Too few digits to tell one route from another.
         ("x = 1 / (1 + np.exp(-t.y.mean()))", "0.99999999"),
     ],

@@ -19,6 +19,7 @@ from regbook.checks.compare.tolerance import tolerance_of
 from regbook.checks.key import Answers, Mistake, Question
 from regbook.checks.slips import is_common, slip_behind
 from regbook.checks.workings.departures import departures
+from regbook.checks.workings.pitfalls import pitfalls_in
 from regbook.checks.workings.route import Route
 from regbook.checks.workings.solution import UNKNOWN
 
@@ -89,7 +90,10 @@ def message_of(mistake: Mistake, question: Question, answers: Answers, cells: Se
 
     is_belied = all(_route_to(question, name, cells).belies(mistake.words) for name in given)
     is_certain = question.choices or (any(starmap(tells, given.items())) and not is_belied)
-    return mistake.message if is_certain else f"{_PERHAPS} “{mistake.message}”"
+    if is_certain:
+        return mistake.message
+    seen = (found for name in given for found in pitfalls_in(_route_to(question, name, cells)))
+    return next(seen, f"{_PERHAPS} “{mistake.message}”")
 
 
 def is_unlisted_choice(question: Question, name: str, answer: Answer) -> bool:

@@ -85,7 +85,7 @@ def _is_as_mistaken(answer: Answer, mistaken: Answer, right: Answer, tolerance: 
             return same(drawn, known, tolerance)
         case Model(rank_deficient=True), Model(rank_deficient=False), _:
             return False
-    return same(answer, mistaken, replace(tolerance, demands=()))
+    return same(answer, mistaken, replace(tolerance, demands=(Demand.REFERENCE,)))
 
 
 def _doubt(question: Question, name: str, answers: Answers) -> str | None:

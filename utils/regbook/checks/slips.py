@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from fractions import Fraction
 from itertools import takewhile
 from typing import Any
@@ -10,23 +11,27 @@ import numpy as np
 
 from regbook.checks.answers import Answer, Model, Table
 from regbook.checks.capture.models import capture_model
+from regbook.checks.compare.alignment import arrangements, in_labels_of
 from regbook.checks.key import Answers, Question, Slip
 from regbook.checks.workings.route import Route
 from regbook.checks.workings.vocabulary import SIDES_OF_A_TIE
+
+_SHORT_LIST = 6
 
 
 def numbers_of(value: Any) -> np.ndarray:
     # scikit-learn keeps no data by which a wrong model could be explained.
     if hasattr(value, "get_params") and isinstance(model := capture_model(value), Model):
-        value = model.estimates
+        value = np.sort(np.asarray(model.estimates, dtype=float), axis=None)
     return np.array(list(value.values()) if isinstance(value, Mapping) else value, dtype=float)
 
 
 def signature(numbers: np.ndarray) -> list[float]:
-    """A few numbers by which many are known, in any order."""
+    """A few numbers by which many are known. A short list is also known by its order."""
     ordered = np.sort(numbers, axis=None)
     kept = ordered if ordered.size < 3 else (ordered[0], ordered[-1], np.abs(ordered).mean())
-    return [float(f"{number:.8g}") for number in kept]
+    order = [np.abs(numbers).ravel() @ np.arange(numbers.size)] if 2 < numbers.size <= _SHORT_LIST else []
+    return [float(f"{number:.8g}") for number in (*kept, *order)]
 
 
 def slip_behind(
@@ -36,6 +41,8 @@ def slip_behind(
 
     It speaks of the solution, as the student's code may have reached the same values in another way.
     """
+
+    answers = {check: _in_order_of(question.answers.get(check), answers[check]) for check in question.checks}
 
     def misfits(slip: Slip) -> set[str]:
         """The checks that are not as this slip would leave them."""
@@ -73,8 +80,15 @@ def is_common(answer: Answer) -> bool:
             math.isclose(number, simple, rel_tol=1e-5) for simple in (float(f"{number:.2g}"), fraction)
         )
 
-    numbers = _signature_of(answer)
+    numbers = _signature_of(answer)[:3]
     return not np.isfinite(numbers).all() or all(map(is_simple, numbers))
+
+
+def _in_order_of(expected: Answer | None, answer: Answer) -> Answer:
+    if not (isinstance(answer, Table) and isinstance(expected, Table) and answer.cells.size <= _SHORT_LIST):
+        return answer
+    cells = next(arrangements(in_labels_of(expected, answer), expected, by_value=False), None)
+    return answer if cells is None else replace(expected, cells=cells)
 
 
 def _effect_of(slip: Slip, question: Question, check: str) -> Slip | None:
@@ -94,5 +108,5 @@ def _gives(slip: Slip, answer: Answer) -> bool:
 
 def _signature_of(answer: Answer) -> list[float]:
     if isinstance(answer, Model) and answer.estimates is not None:
-        return signature(answer.estimates)
+        return signature(np.sort(answer.estimates))
     return signature(answer.cells["number"]) if isinstance(answer, Table) and answer.cells.size else []

@@ -36,6 +36,7 @@ _GLM_FAMILIES = {
     ("Poisson", "log"): "Poisson",
     ("NegativeBinomial", "log"): "negative binomial (with a fixed `alpha`)",
 }
+_ROUGH_SOLVERS = {"lbfgs", "newton-cg", "liblinear", "sag", "saga"}
 _OF_LEAST_SQUARES = (
     "rsquared",
     "rsquared_adj",
@@ -279,7 +280,7 @@ def is_ill_conditioned(estimator: Any) -> bool:
 def is_roughly_fitted(estimator: Any) -> bool:
     """Whether this is a plain fit by maximum likelihood, from a solver that stops at a few digits."""
     is_fitted, solver = hasattr(estimator, "coef_"), getattr(estimator, "solver", "")
-    return is_fitted and solver == "lbfgs" and not _is_penalised(estimator) and estimator.tol > 1e-6
+    return is_fitted and solver in _ROUGH_SOLVERS and not _is_penalised(estimator) and estimator.tol > 1e-6
 
 
 def _steps_of(estimator: Any) -> list[Any]:

@@ -204,7 +204,7 @@ def _log_axes(panels: list["Axes"]) -> tuple[str, ...]:
         "horizontal": {axes.get_xscale() for axes in panels},
         "vertical": {axes.get_yscale() for axes in panels},
     }
-    return tuple(axis for axis, used in scales.items() if used & {"log", "symlog"})
+    return tuple(axis for axis, used in scales.items() if "log" in used)
 
 
 def _is_horizontal(container: Any) -> bool:

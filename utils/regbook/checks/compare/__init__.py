@@ -12,6 +12,7 @@ from regbook.checks.compare.tables import same_table, table_doubt, table_reason,
 from regbook.checks.compare.tolerance import Tolerance
 
 _ROUGH = 0.003  # How far from the maximum the default solver may stop.
+_ROUGH_MODEL = 0.02  # A small coefficient moves most, and all the others still tell the model.
 
 
 @np.errstate(all="ignore")
@@ -50,7 +51,8 @@ def doubt(answer: Answer, expected: Answer, tolerance: Tolerance) -> str | None:
     if isinstance(answer, Plot) and isinstance(expected, Plot):
         return plot_doubt(answer, expected, tolerance)
     is_rough = isinstance(answer, Table | Model) and answer.roughly_fitted
-    if is_rough and same(answer, expected, replace(tolerance, relative=max(tolerance.relative, _ROUGH))):
+    reach = _ROUGH_MODEL if isinstance(answer, Model) else _ROUGH
+    if is_rough and same(answer, expected, replace(tolerance, relative=tolerance.relative + reach)):
         return "is close, but scikit-learn's solver may have stopped early. Fit again with `tol=1e-8`"
     return None
 

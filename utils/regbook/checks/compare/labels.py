@@ -66,7 +66,7 @@ def same_groups(given: Sequence[str], wanted: Sequence[str]) -> dict[int, int]:
         for (own, ours), (other, theirs) in itertools.product(
             enumerate(senses(given)), enumerate(senses(wanted))
         )
-        if any(len(word) > 2 for word, _ in ours & theirs)
+        if any(len(word) > 2 for word, _ in ours & theirs) or given[own] == wanted[other] != ""
     ]
     owns, others = (Counter(pair[side] for pair in pairs) for side in (0, 1))
     return {own: other for own, other in pairs if owns[own] == others[other] == 1}

@@ -79,15 +79,15 @@ def _of_estimates(answer: Model, expected: Model, tolerance: Tolerance) -> Itera
     settings = models.other_settings(answer, expected, tolerance) if answer.name == expected.name else []
     idle = _OPTIMISER if expected.penalised else _OPTIMISER | _PENALTY
     yield from _of_settings([name for name in settings if name not in idle], expected)
+    if answer.penalised and answer.settings.get("solver") == "liblinear" and "solver" in settings:
+        yield "uses the solver `liblinear`, which also penalises the constant"
     if not answer.converged:
         yield "stopped before it converged. Check the solver and the scales of the predictors"
     if models.differ(answer.weights, expected.weights):
         yield "has the right outcome and predictors, but does not weight the rows as asked"
     if models.differ(answer.offset, expected.offset):
         yield "has the right outcome and predictors, but not the exposure or offset asked for"
-    yield from _of_coefficients(
-        answer, expected, tolerance, [name for name in settings if name not in _PENALTY]
-    )
+    yield from _of_coefficients(answer, expected, tolerance)
 
 
 def _of_settings(differing: list[str], expected: Model) -> Iterator[str]:
@@ -198,9 +198,7 @@ def _is_standardised(model: Model) -> bool:
     return bool(squares > 1 and abs(squares - round(squares)) < 1e-7)
 
 
-def _of_coefficients(
-    answer: Model, expected: Model, tolerance: Tolerance, settings: list[str]
-) -> Iterator[str]:
+def _of_coefficients(answer: Model, expected: Model, tolerance: Tolerance) -> Iterator[str]:
     given, wanted = (
         models.sorted_nonzero(np.empty(0) if model.estimates is None else model.estimates, tolerance)
         for model in (answer, expected)
@@ -229,5 +227,5 @@ def _of_coefficients(
     is_known = answer.spectrum is not None and expected.spectrum is not None
     if is_known and not models.differ(answer.spectrum, expected.spectrum):
         yield "has the right predictors and rows, but another outcome"
-    if np.allclose(given, wanted, rtol=0.2, atol=0):
-        yield from (f"has coefficients that are close, but {why}" for why in _of_settings(settings, expected))
+    if "tol" in models.other_settings(answer, expected, tolerance) and np.allclose(given, wanted, 0.2, 0):
+        yield "has coefficients that are close. With a smaller `tol`, see whether its solver stopped early"

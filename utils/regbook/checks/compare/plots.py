@@ -42,6 +42,7 @@ class _Fault(Enum):
     SPAN = auto()
     LEGEND = auto()
     SCALE = auto()
+    NEGATIVE_ON_LOG = auto()
     NO_LEGEND = auto()
     GUIDE = auto()
     BAND = auto()
@@ -90,6 +91,8 @@ def plot_reason(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | Non
         case _Fault.SCALE:
             axis = min(set(expected.log_axes) - set(answer.log_axes))
             return f"has the right values, but its {axis} axis is not logarithmic"
+        case _Fault.NEGATIVE_ON_LOG:
+            return "has a logarithmic axis, which cannot show its negative values"
         case _Fault.SPAN:
             return "has a line that does not start and end where the question says"
         case _Fault.LEGEND:
@@ -153,6 +156,8 @@ def _first_fault(answer: Plot, expected: Plot, tolerance: Tolerance) -> _Fault |
         return _Fault.LEGEND
     if Demand.SCALE in tolerance.demands and not set(expected.log_axes) <= set(answer.log_axes):
         return _Fault.SCALE
+    if _hides_negative_values(answer, expected):
+        return _Fault.NEGATIVE_ON_LOG
     if Demand.BAND in tolerance.demands and _lacks_band(answer, expected, tolerance):
         return _Fault.BAND
     if Demand.GUIDE in tolerance.demands and _lacks_reference_line(answer, expected):
@@ -167,6 +172,12 @@ def _first_fault(answer: Plot, expected: Plot, tolerance: Tolerance) -> _Fault |
     if same_groups(answer.axis_labels, expected.axis_labels) == {0: 1, 1: 0}:
         return _Fault.EXCHANGED_LABELS
     return _Fault.NEAR_LINE if _has_line_beside(answer, expected, tolerance) else None
+
+
+def _hides_negative_values(answer: Plot, expected: Plot) -> bool:
+    added = set(answer.log_axes).difference(expected.log_axes) if len(answer.panel_sizes) == 1 else set()
+    axes = [place for place, axis in enumerate(("horizontal", "vertical")) if axis in added]
+    return any(np.mean(curve[:, axes] < 0) > 0.1 for curve in expected.curves if axes)
 
 
 def _lacks_band(answer: Plot, expected: Plot, tolerance: Tolerance) -> bool:

@@ -31,6 +31,8 @@ def edits_of(node: ast.expr, names: Sequence[str], numbers: Sequence[float]) -> 
         case ast.Call(ast.Attribute(attr="var" | "std"), keywords=[]):
             for divisor in (0, 1):
                 yield ast.Call(node.func, node.args, [ast.keyword("ddof", ast.Constant(divisor))]), "`ddof`"
+        case ast.Call(called, [*before, first, second], keywords):
+            yield ast.Call(called, [*before, second, first], keywords), "the order of two arguments"
         case ast.Call(ast.Name("len")):
             for sign in (ast.Sub(), ast.Add()):
                 yield ast.BinOp(node, sign, ast.Constant(1)), f"the count `{ast.unparse(node)}`"

@@ -17,8 +17,8 @@ def wrong_methods_in(route: Route) -> Iterator[str]:
 def _of_leaks(route: Route) -> Iterator[str]:
     solution = route.solution
     for rows in sorted(syntax.fitted_to_in(route.steps).difference(solution.fitted_to)):
-        training = f"{rows.removesuffix('_test')}_train" if rows != "test" else "train"
-        if training in solution.fitted_to:
+        is_learnt_elsewhere = solution.fitted_to or route.words & vocabulary.SCALERS
+        if "test" in rows.split("_") and is_learnt_elsewhere:
             yield f"Its code fits to `{rows}`. A model or a scaler should learn from the training rows alone."
     is_scaled_apart = route.words & vocabulary.SCALERS and not route.words & vocabulary.PIPELINES
     if (

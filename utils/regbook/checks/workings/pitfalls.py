@@ -17,6 +17,11 @@ def pitfalls_in(route: Route) -> Iterator[str]:
                 yield "Its code uses `^`, which in Python is not a power. Write `**`."
             case ast.Assign([ast.Tuple(cells)], counts) if _is_unpacked_wrongly(cells, counts):
                 yield "Its code unpacks `confusion_matrix` in another order than `tn, fp, fn, tp`."
+            case ast.Expr(
+                ast.Call(ast.Attribute(ast.Name(table), "drop" | "dropna" | "fillna" as method)) as call
+            ):
+                if all(keyword.arg != "inplace" for keyword in call.keywords):
+                    yield f"`{method}` leaves `{table}` as it was, and the code does not keep the result."
             case ast.Call():
                 yield from _in_call(node, route)
             case ast.FunctionDef():
@@ -30,8 +35,8 @@ def _in_call(call: ast.Call, route: Route) -> Iterator[str]:
     match function_of(call), call.args:
         case "percentile", [_, levels] if _are_shares(levels):
             yield "Its code gives `percentile` shares, where it expects percentages from 0 to 100."
-        case "roc_auc_score", [_, ast.Compare()]:
-            yield "Its code gives `roc_auc_score` classes, where it needs probabilities."
+        case function, [_, scores] if function in vocabulary.OF_PROBABILITIES and _are_classes(scores, route):
+            yield f"Its code gives `{function}` classes, where it needs probabilities."
         case "len", [ast.Call(ast.Attribute(ast.Name("np"), "where"), [_])]:
             yield "Its code takes `len` of what `np.where` returns: a tuple, with one item for each axis."
         case ("ols" | "OLS") as function, _ if "weights" in keywords:
@@ -39,8 +44,9 @@ def _in_call(call: ast.Call, route: Route) -> Iterator[str]:
         case "Series", [ast.Call(ast.Attribute(attr="predict" | "where"))] if "index" not in keywords:
             if "crosstab" in route.words and not route.words & {"reset_index", "values", "to_numpy"}:
                 yield "Its code makes a Series without an `index`, and `crosstab` pairs rows by index."
-        case function, [first, _, *_] if function in vocabulary.TRUTH_FIRST and _is_predicted(first, route):
-            yield f"Its code gives `{function}` the predictions before the truth."
+        case function, [first, second] if function in vocabulary.TRUTH_FIRST:
+            if _is_predicted(first, route) and not _is_predicted(second, route):
+                yield f"Its code gives `{function}` the predictions before the truth."
 
 
 def _in_function(function: ast.FunctionDef, route: Route) -> Iterator[str]:
@@ -60,6 +66,16 @@ def _in_loop(loop: ast.For, steps: Sequence[Statement]) -> Iterator[str]:
         case ast.Name(counter), ast.Call(ast.Name("range"), [ast.Constant(1), ast.Name(times)]):
             if counter not in read:
                 yield f"Its loop runs one time fewer than `{times}`."
+        case ast.Name(item), ast.Name() if item != "_":
+            inside = [node for line in loop.body for node in ast.walk(line)]
+            places = [
+                node.slice
+                for node in inside
+                if isinstance(getattr(node, "ctx", None), ast.Store) and isinstance(node, ast.Subscript)
+            ]
+            uses = [node for node in inside if isinstance(node, ast.Name) and node.id == item]
+            if uses and set(uses) <= set(places):
+                yield f"Its loop stores a result under each `{item}`, but does not use `{item}` to find it."
     for line in loop.body:
         match line:
             case ast.Assign([ast.Name(name)], ast.Subscript()) if name not in read:
@@ -84,7 +100,18 @@ def _shared_tables(steps: Sequence[Statement]) -> Iterator[str]:
 def _is_predicted(value: ast.expr, route: Route) -> bool:
     code = statements_in(ast.unparse(value))
     latest = [step for step in route.steps if step.binds == {getattr(value, "id", None)}][-1:]
-    return bool(syntax.words_in([*code, *latest]) & {"predict", "predict_proba", "fittedvalues"})
+    is_so_named = re.search(r"(\b|_)pred", getattr(value, "id", ""))
+    return bool(
+        is_so_named or syntax.words_in([*code, *latest]) & {"predict", "predict_proba", "fittedvalues"}
+    )
+
+
+def _are_classes(scores: ast.expr, route: Route) -> bool:
+    match scores:
+        case ast.Call(ast.Attribute(ast.Name(model), "predict")):
+            binders = [statement for statement in route.notebook if model in statement.binds]
+            return "LogisticRegression" in syntax.words_in(binders[-1:])
+    return isinstance(scores, ast.Compare)
 
 
 def _read_from_notebook(function: ast.FunctionDef, route: Route) -> list[str]:

@@ -57,11 +57,14 @@ def repair_for(question: Question, check: str, namespace: dict[str, Any], starte
                 break
             with contextlib.suppress(Exception):  # Most edits make no sense.
                 scope = _after(chain, namespace)
-                if all(
-                    agree(numbers_of(evaluate(name, scope)).ravel(), numbers[name], 1e-6) for name in numbers
-                ):
+                if all(_are_equal(evaluate(name, scope), numbers[name]) for name in numbers):
                     return f"One small change in `{line}` puts it right. Look at {words}."
     return None
+
+
+def _are_equal(value: Any, expected: np.ndarray) -> bool:
+    """To all the digits that a key holds: to take 1 from a large sum of squares is no repair."""
+    return agree(numbers_of(value).ravel(), expected, 1e-9 if expected.size <= 200 else 1e-6)
 
 
 def _harmless_chains(check: str, namespace: dict[str, Any]) -> list[list[Statement]]:

@@ -58,8 +58,6 @@ CONFUSED = [
         "ppf pdf",
         "ols logit probit",
         "Ridge Lasso ElasticNet",
-        "nunique size",
-        "nunique count",
     )
 ]
 # Within a group, one word may be a step towards another. It is wrong only if nothing is worked out from it.
@@ -74,6 +72,8 @@ RELATED = [
         "cross_val_score cross_val_predict",
         "rsquared rsquared_adj",
         "aic bic",
+        "nunique size",
+        "nunique count",
         "tvalues pvalues",
         "resid_studentized_internal resid_studentized_external resid_pearson zscore",
         "log log1p",
@@ -103,6 +103,7 @@ SETTINGS = {
 }
 NUMBER_CATEGORIES = {"codes", "factorize", "LabelEncoder", "OrdinalEncoder"}
 ERRORS = {"scoring", "mean_squared_error", "root_mean_squared_error", "rmse", "mse"}
+OF_PROBABILITIES = {"roc_auc_score", "roc_curve", "log_loss", "brier_score_loss", "average_precision_score"}
 TRUTH_FIRST = {"r2_score", "confusion_matrix", "precision_score", "recall_score"}
 # Each has a penalty by default. Beside it are the words of the same fit without one.
 PENALISED = {

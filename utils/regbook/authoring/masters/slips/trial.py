@@ -70,7 +70,7 @@ class Trial:
         # Many a slip leaves a column of zeros, so that tells nothing of which it was.
         is_alike = min(value.size, 3) == min(right.size, 3) and np.mean(value == 0) <= np.mean(right == 0)
         return bool(is_alike) and not np.allclose(
-            signature(value), signature(right), 1e-5, 1e-12 * np.abs(right).max()
+            signature(value)[:3], signature(right)[:3], 1e-5, 1e-12 * np.abs(right).max()
         )
 
     def _row_counts(self) -> Iterator[tuple[Values, str, Marks]]:

@@ -127,7 +127,7 @@ def _of_number(number: float) -> Iterator[Mutation]:
         yield str(2 * number), _ONE_SIDED
     if 0 < number < 1:
         yield str(1 - number), "a level or a share is given as its complement"
-    for other in (number - 1, number + 1) if isinstance(number, int) else ():
+    for other in (number - 1, number + 1) if isinstance(number, int) and number < 100 else ():
         yield str(other), "a number that is typed in is off by 1"
     if number >= 100:
         yield str(math.log(number)), "the logarithm of a number is entered, where the number itself is needed"

@@ -190,6 +190,8 @@ def test_predictions_take_either_library_and_any_column_order():
 def test_another_reference_level_is_wrong_only_if_the_prompt_names_one(verdict_on):
     solution, turned = ols("wage ~ educ + gender"), ols("wage ~ educ + C(gender, Treatment(1))")
     assert verdict_on(turned, solution).outcome is Outcome.CORRECT
+    crossed = (ols(f"wage ~ educ * {term}") for term in ("C(gender, Treatment(1))", "gender"))
+    assert verdict_on(*crossed).outcome is Outcome.CORRECT
     robust = (ols(f"wage ~ educ + {term}", cov_type="HC1") for term in ("C(gender, Treatment(1))", "gender"))
     assert verdict_on(*robust).outcome is Outcome.CORRECT
     for answer in (turned, ols("wage ~ 0 + educ + gender")):

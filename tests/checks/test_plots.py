@@ -297,3 +297,10 @@ def test_a_logarithmic_axis_must_not_hide_a_line(verdict_on):
 
     assert "cannot show" in verdict_on(drawn("semilogy", [1, -2, -4]), drawn("plot", [1, -2, -4])).message
     assert verdict_on(drawn("semilogy", [1, 2, 4]), drawn("plot", [1, 2, 4])).outcome is Outcome.CORRECT
+
+
+def test_a_band_must_be_sorted_even_if_it_is_straight(verdict_on):
+    def band(x):
+        return axes_with(points, lambda axes: axes.fill_between(x, x / 9, x / 9 + 4))
+
+    assert "to and fro" in verdict_on(band(EXPER), band(np.sort(EXPER)), demands=(Demand.BAND,)).message

@@ -66,6 +66,8 @@ def test_the_ends_of_an_interval_may_be_two_values():
         ([[1, 3], [3, 7], [0.5, 1.5]], [[1.5, 2.5], [4, 6], [0.75, 1.25]], "all too wide by one factor"),
         (np.add(np.exp([[0.3], [1.1]]), [-0.2, 0.2]), np.exp([[0.1, 0.5], [0.9, 1.3]]), "symmetric around"),
         (np.c_[np.zeros(9), np.arange(9) / 7], np.c_[np.ones(9), np.arange(9) / 7], "the column of ones"),
+        (np.diag([0.31, 0.47, 0.22]) + 0.1, [0.41, 0.57, 0.32], "Its diagonal"),
+        (25823.2914, 25825.2914, "not the expected"),
         ({"a", "b", "c"}, {"a", "b"}, "does not belong"),
         ([np.nan, np.nan], [1.23, 4.56], "nothing but missing values"),
     ],

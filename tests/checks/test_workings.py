@@ -84,6 +84,7 @@ def test_what_could_be_a_step_on_a_right_route_is_not_blamed(solution, code, wor
         ("t = men.copy()\nt.drop(3, inplace=True)\nx = f(t)", None),
         ("x = {}\nfor a in men:\n    x[a] = f(10)", "does not use `a`"),
         ("x = {}\nfor a in men:\n    x[a] = f(a)", None),
+        ("x = het_breuschpagan(e**2, men)", "squares again"),
         ("x = anova_lm(fit(men))", "only for those before it"),
         ("x = anova_lm(fit(men), fit(men))", None),
         ("x = fit(men, [2, 10, 20])", "lists 20"),

@@ -64,6 +64,8 @@ def explain(
                 said = None
             elif name == wrong[0]:
                 without_cause = name
+        if cause and without_cause in question.calls_like(name):
+            without_cause = ""
         explained |= bool(cause or found)
     attempted = any(not isinstance(answers[name], Missing) for name in question.parts)
     faulted = {used for name in wrong if name in question.requirements for used in notebook_names(name)}
@@ -201,7 +203,7 @@ def _across_calls(question: Question, name: str, answers: Answers) -> str | None
 
 def _as_limits(question: Question, name: str, answers: Answers) -> str | None:
     """The ends of an interval may be one value, or two in a row."""
-    if not _INTERVAL.search(" ".join([question.title, *question.checks]).replace("_", " ")):
+    if not _INTERVAL.search(" ".join([question.id, question.title, *question.checks]).replace("_", " ")):
         return None
     for names in ((name,), *(pair for pair in pairwise(question.checks) if name in pair)):
         given, wanted = (

@@ -38,6 +38,11 @@ def lies_on(given: np.ndarray, line: np.ndarray) -> bool:
     return bool(np.ptp(given, axis=0).max() > 5 and np.abs(x * rise - y * run).max() <= np.hypot(run, rise))
 
 
+def is_sorted(curve: np.ndarray) -> bool:
+    steps = np.diff(curve[:, 0])
+    return bool(np.all(steps >= 0) or np.all(steps <= 0))
+
+
 def is_beside(given: np.ndarray, wanted: np.ndarray) -> bool:
     """On the very same grid, the heights can be held to a quarter of the room."""
     is_same_grid = np.all(np.diff(wanted[:, 0]) > 0) and agree(given[:, 0], wanted[:, 0])

@@ -181,14 +181,15 @@ def _share_an_error(answer: Model, expected: Model, tolerance: Tolerance) -> boo
 
 
 def _has_other_reference(answer: Model, expected: Model, tolerance: Tolerance) -> bool:
-    """The same fit, in which no coefficient differs but the constant and those of a formula's categories."""
+    """The same fit, in which no coefficient differs but those that a formula's categories bear on."""
     if Demand.REFERENCE in tolerance.demands or not same_fitted_values(answer, expected):
         return False
     given, wanted = (estimates_by_term(model) for model in (answer, expected))
-    plain = [estimate for term, estimate in wanted.items() if term != "const" and "[" not in term]
+    coded = {"const"} | {part for term in wanted if "[" in term for part in (term, *term.split(":"))}
+    plain = [estimate for term, estimate in wanted.items() if term not in coded]
     estimates = np.array(list(given.values()))
     is_kept = all(tolerance.close(estimates, np.full(len(estimates), estimate)).any() for estimate in plain)
-    return is_kept and len(given) == len(wanted) > len(plain) + 1
+    return is_kept and len(given) == len(wanted) and len(coded) > 1
 
 
 def _is_solved_further(answer: Model, expected: Model, tolerance: Tolerance) -> bool:

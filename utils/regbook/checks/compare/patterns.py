@@ -24,9 +24,9 @@ _RELATIONS: list[tuple[Callable[[np.ndarray], np.ndarray], str]] = [
     (lambda x: x / (1 + x), "stands to what is asked for as a probability does to its odds"),
     (lambda x: np.log(x / (1 - x)), "is on the scale of log-odds, not of probability"),
     (lambda x: 1 / (1 + np.exp(-x)), "stands to what is asked for as a probability does to its log-odds"),
-    (lambda x: x - 1, "is too small by exactly 1. Check what you add or subtract"),
+    (lambda x: x - 1, "is too small by exactly 1"),
     (lambda x: 100 * (x - 1), "is a change in percent, where a ratio is asked for"),
-    (lambda x: np.abs(x + 1), "is too large by exactly 1. Check what you add or subtract"),
+    (lambda x: np.abs(x + 1), "is too large by exactly 1"),
     (lambda x: 1 + x / 100, "is a ratio, where a change in percent is asked for"),
     (
         lambda x: 100 * np.log1p(x / 100),
@@ -63,6 +63,8 @@ def number_pattern(given: np.ndarray, expected: np.ndarray) -> str | None:
         return "holds an infinite value. Look for a division by zero, or the logarithm of zero"
     if not expected.size or agree(given, expected):
         return None
+    if given.size > 4 and np.array_equal(given.ravel(), np.arange(given.size)):
+        return "holds the positions 0, 1, 2 and so on, in place of values"
     if agree(-given, expected):
         return "has the right size but the wrong sign"
     if given.size == 2 and agree(-np.flip(given), expected):
@@ -94,8 +96,6 @@ def loose_pattern(given: np.ndarray, expected: np.ndarray) -> str | None:
     """What many a cause can lead to. It is said only when nothing more exact can be."""
     if not given.size or agree(given, expected):
         return None
-    if given.size > 4 and np.array_equal(given.ravel(), np.arange(given.size)):
-        return "holds the positions 0, 1, 2 and so on, in place of values"
     if ((expected > 0) & (expected < 1)).all() and expected.size > 20 and set(given.flat) == {0, 1}:
         return "holds only 0 and 1, as predicted classes do, where values between them are asked for"
     return (
@@ -221,7 +221,7 @@ def _counts(given: np.ndarray, expected: np.ndarray) -> str | None:
 
 def _line(given: np.ndarray, expected: np.ndarray) -> str | None:
     factor, is_shared = _best_factor(given, expected)
-    if is_shared:
+    if is_shared and abs(factor - 1) > 1e-3:  # Nearer to 1, a small shift would pass for it.
         size = "large" if factor > 1 else "small"
         return f"is too {size} by the same factor everywhere. Check what you multiply or divide by"
     shift, scatter = abs(np.mean(given - expected)), np.ptp(given - expected)

@@ -14,6 +14,7 @@ from regbook.checks.compare.curves import (
     how_it_is_drawn,
     how_it_runs,
     is_beside,
+    is_sorted,
     lies_on,
 )
 from regbook.checks.compare.labels import are_names, respelt, same_groups, say_something
@@ -105,6 +106,8 @@ def plot_reason(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | Non
                     "has the right values, but its reference line has another place or direction than asked"
                 )
             return "has the right values, but no reference line where the question asks for one"
+        case _Fault.BAND if not all(map(is_sorted, answer.band_edges)):
+            return "shades its band to and fro. Sort the values along the horizontal axis"
         case _Fault.BAND:
             return (
                 "shades a band with other limits than those asked for"
@@ -186,7 +189,7 @@ def _lacks_band(answer: Plot, expected: Plot, tolerance: Tolerance) -> bool:
         return False
     with_band = replace(expected, points=np.concatenate([expected.points, *expected.band_edges]))
     room = _room_for_curves(with_band, tolerance)
-    drawn = _in_units(answer.band_edges + answer.curves, room)
+    drawn = _in_units((*filter(is_sorted, answer.band_edges), *answer.curves), room)
     return not all(
         any(follows(given, edge) for given in drawn) for edge in _in_units(expected.band_edges, room)
     )
@@ -239,7 +242,7 @@ def _points_reason(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | 
         points[np.argsort(points[:, right], kind="stable"), wrong]
         for points in (answer.points, expected.points)
     )
-    pattern = any_pattern(*paired) or any_pattern(given[:, wrong], wanted[:, wrong])
+    pattern = any_pattern(given[:, wrong], wanted[:, wrong]) or any_pattern(*paired)
     if not pattern and _is_evenly_spaced(given[:, wrong]) and not _is_evenly_spaced(wanted[:, wrong]):
         pattern = "is evenly spaced, as positions or the middles of bins are"
     axis = f"the {('horizontal', 'vertical')[wrong]} axis"

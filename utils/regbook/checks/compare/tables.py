@@ -242,8 +242,8 @@ def _shape_difference(answer: Table, expected: Table) -> str | None:
     numbers, wanted_numbers = answer.cells["number"], expected.cells["number"]
     if numbers.size == 1 < wanted_numbers.size and agree(numbers, wanted_numbers.mean(keepdims=True)):
         return f"{difference}. It is their mean"
-    if np.isnan(numbers).any() and not np.isnan(wanted_numbers).any():
-        return f"{difference}. It holds missing values, as when two indexes do not line up"
+    if wanted_numbers.size > 2 and agree(numbers.diagonal(), wanted_numbers.ravel()):
+        return f"{difference}. Its diagonal is what is asked for"
     for given, wanted in ((answer.rows, expected.rows), (answer.columns, expected.columns)):
         if given and wanted and (are_names(wanted) or (say_something(wanted) and len(given + wanted) <= 100)):
             if set(given) < set(wanted):
@@ -252,7 +252,8 @@ def _shape_difference(answer: Table, expected: Table) -> str | None:
                 return (
                     f"{difference}. It should not hold {listed(name for name in given if name not in wanted)}"
                 )
-    return difference
+    has_gaps = np.isnan(numbers).any() and not np.isnan(wanted_numbers).any()
+    return f"{difference}. It also holds missing values" if has_gaps else difference
 
 
 def _shape_of(table: Table) -> str:

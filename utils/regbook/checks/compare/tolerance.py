@@ -33,6 +33,10 @@ class Tolerance:
         if is_count:  # 21,612 rows are not 21,613.
             allowed = np.minimum(allowed, max(0.49, self.absolute))
         same = np.isclose(given, expected, rtol=0, atol=allowed, equal_nan=True)
+        if (
+            self.relative <= DEFAULT_TOLERANCE and size.size <= _LONG_COLUMN
+        ):  # An AIC that is 2 off is no noise.
+            same &= ~_differ_by_count(given, expected)
         is_near = np.abs(given - expected) <= _COARSEST_ROUNDING * size.max(initial=0)
         if self.rounded and not is_count and np.any(is_near & ~same):
             same |= _correctly_rounded(given, expected, size)
@@ -84,6 +88,13 @@ def is_off_in_last_digit(given: np.ndarray, expected: np.ndarray) -> bool:
     """As a sum of two rounded values may be."""
     is_fine = np.abs(given - expected) < 0.01 * np.abs(expected)
     return any((is_fine & _is_rounding_of(given, expected, places, units=1)).all() for places in (3, 4))
+
+
+def _differ_by_count(given: np.ndarray, expected: np.ndarray) -> np.ndarray:
+    gaps = np.abs(given - expected)
+    return (
+        (gaps > 0.5) & (np.abs(gaps - gaps.round()) < 1e-5) & (expected % 1 != 0) & (np.abs(expected) < 1e7)
+    )
 
 
 def _exponents(numbers: np.ndarray) -> np.ndarray:

@@ -39,6 +39,8 @@ def _in_call(call: ast.Call, route: Route) -> Iterator[str]:
             yield f"Its code gives `{function}` classes, where it needs probabilities."
         case "len", [ast.Call(ast.Attribute(ast.Name("np"), "where"), [_])]:
             yield "Its code takes `len` of what `np.where` returns: a tuple, with one item for each axis."
+        case ("het_breuschpagan" | "het_white") as function, [ast.BinOp(op=ast.Pow()), *_]:
+            yield f"Its code gives `{function}` squared residuals, which it squares again."
         case ("ols" | "OLS") as function, _ if "weights" in keywords:
             yield f"Its code gives `weights` to `{function}`, which ignores them."
         case "Series", [ast.Call(ast.Attribute(attr="predict" | "where"))] if "index" not in keywords:

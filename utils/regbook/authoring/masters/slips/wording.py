@@ -62,6 +62,8 @@ _MEANINGS = {
     "centered_tss": "the total sum of squares",
     "mse_resid": "the residual variance",
     "ceil": "rounding up",
+    "nlargest": "a choice of the largest values",
+    "nsmallest": "a choice of the smallest values",
     "floor": "rounding down",
     "round": "rounding to the nearest",
     "params": "a coefficient",

@@ -14,7 +14,7 @@ from regbook.checks.compare import reason, same, symptom
 from regbook.checks.compare.labels import without_article
 from regbook.checks.compare.patterns import agree, interval_pattern, number_pattern
 from regbook.checks.compare.quantities import other_quantity, position_for_label
-from regbook.checks.compare.tables import loose_table_reason
+from regbook.checks.compare.table_reasons import loose_table_reason
 from regbook.checks.compare.tolerance import tolerance_of
 from regbook.checks.key import Answers, Mistake, Question
 from regbook.checks.slips import is_common, slip_behind

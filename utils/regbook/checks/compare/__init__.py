@@ -7,8 +7,10 @@ import numpy as np
 from regbook.checks.answers import Answer, Form, Kind, Missing, Model, Plot, Table, Unreadable, form_of
 from regbook.checks.compare.model_reasons import model_reason
 from regbook.checks.compare.models import same_model
-from regbook.checks.compare.plots import plot_doubt, plot_reason, same_plot
-from regbook.checks.compare.tables import same_table, table_doubt, table_reason, wrong_places
+from regbook.checks.compare.plot_reasons import plot_reason
+from regbook.checks.compare.plots import plot_doubt, same_plot
+from regbook.checks.compare.table_reasons import table_reason, wrong_places
+from regbook.checks.compare.tables import same_table, table_doubt
 from regbook.checks.compare.tolerance import Tolerance
 
 _ROUGH = 0.003  # How far from the maximum the default solver may stop.

@@ -1,0 +1,152 @@
+"""Say how a figure differs from the one asked for."""
+
+import itertools
+
+import numpy as np
+
+from regbook.checks.answers import Plot
+from regbook.checks.compare.curves import (
+    follows,
+    how_it_is_drawn,
+    how_it_runs,
+    is_sorted,
+)
+from regbook.checks.compare.patterns import any_pattern
+from regbook.checks.compare.plots import (
+    MOST_CURVES,
+    Fault,
+    are_among,
+    count_extra_points,
+    count_strays,
+    extent,
+    first_fault,
+    in_units,
+    room_for_curves,
+)
+from regbook.checks.compare.tolerance import Tolerance
+
+
+def plot_reason(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | None:
+    match first_fault(answer, expected, tolerance):
+        case Fault.POINTS:
+            return _points_reason(answer, expected, tolerance)
+        case Fault.EXTRA_POINTS:
+            extra = count_extra_points(answer, expected, tolerance)
+            return f"shows the points asked for, and {extra:,} others, which should not be there"
+        case Fault.STRAY_POINTS:
+            strays = count_strays(answer, expected, tolerance)
+            return f"shows the points asked for, and {strays:,} from rows that should be left out"
+        case Fault.LIMITS:
+            return "has the right points, but the limits of its axes hide many of them"
+        case Fault.BARS if len(answer.bars) != len(expected.bars):
+            return f"shows {len(answer.bars):,} bars, but should show {len(expected.bars):,}"
+        case Fault.BARS:
+            return any_pattern(answer.bars, expected.bars)
+        case Fault.BAR_DIRECTION:
+            direction = "horizontal" if answer.horizontal_bars else "vertical"
+            return f"has the right bars, but they are {direction}"
+        case Fault.BAR_LABELS:
+            return "has the right bars under the wrong labels"
+        case Fault.COLOURS if not answer.colours:
+            return "colours nothing by value"
+        case Fault.COLOURS:
+            return _colours_reason(answer.colours[0], expected.colours[0])
+        case Fault.SCALE:
+            axis = min(set(expected.log_axes) - set(answer.log_axes))
+            return f"has the right values, but its {axis} axis is not logarithmic"
+        case Fault.NEGATIVE_ON_LOG:
+            return "has a logarithmic axis, which cannot show its negative values"
+        case Fault.SPAN:
+            return "has a line that does not start and end where the question says"
+        case Fault.LEGEND:
+            return "has the right lines, but its legend gives them each other's names"
+        case Fault.NO_LEGEND:
+            return "has the right values, but no legend"
+        case Fault.GUIDE:
+            if answer.reference_lines:
+                return (
+                    "has the right values, but its reference line has another place or direction than asked"
+                )
+            return "has the right values, but no reference line where the question asks for one"
+        case Fault.BAND if not all(map(is_sorted, answer.band_edges)):
+            return "shades its band to and fro. Sort the values along the horizontal axis"
+        case Fault.BAND:
+            return (
+                "shades a band with other limits than those asked for"
+                if answer.band_edges
+                else "lacks the band asked for"
+            )
+        case Fault.EXCHANGED_LABELS:
+            return "has the right values, but the labels of its axes are exchanged"
+        case Fault.AXIS_LABELS:
+            return "has the right values, but an axis without a label"
+        case Fault.CENTRE:
+            return "has the right values, but its colours are not centred where the question asks"
+    return _line_reason(answer, expected, tolerance)
+
+
+def _points_reason(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | None:
+    def shows(points: np.ndarray) -> bool:
+        return bool(are_among(expected.points, points, expected, tolerance).all())
+
+    if any(map(shows, answer.curves[:MOST_CURVES])):
+        return "joins the right values with a line, but should show them as points"
+    if not len(answer.points):
+        return f"shows {'bars and ' if len(answer.bars) else ''}no points, but points are asked for"
+    if shows(answer.points[:, ::-1]):
+        return "has its axes exchanged"
+    if len(answer.points) != len(expected.points):
+        return f"shows {len(answer.points):,} points, but should show {len(expected.points):,}"
+    given, wanted = np.sort(answer.points, axis=0), np.sort(expected.points, axis=0)
+    is_right = (np.abs(given - wanted) <= extent(expected) * 3 * tolerance.relative).all(axis=0)
+    if is_right.all():
+        return "has the right values on each axis, but pairs them wrongly, as when only one of them is sorted"
+    if not is_right.any():
+        return None
+    right, wrong = is_right.argmax(), is_right.argmin()
+    paired = (
+        points[np.argsort(points[:, right], kind="stable"), wrong]
+        for points in (answer.points, expected.points)
+    )
+    pattern = any_pattern(given[:, wrong], wanted[:, wrong]) or any_pattern(*paired)
+    if not pattern and _is_evenly_spaced(given[:, wrong]) and not _is_evenly_spaced(wanted[:, wrong]):
+        pattern = "is evenly spaced, as positions or the middles of bins are"
+    axis = f"the {('horizontal', 'vertical')[wrong]} axis"
+    return f"has the wrong values on {axis}" + (f": what is plotted there {pattern}" if pattern else "")
+
+
+def _is_evenly_spaced(values: np.ndarray) -> bool:
+    return len(values) > 3 and bool(np.ptp(np.diff(values)) < 1e-9 * np.ptp(values))
+
+
+def _colours_reason(given: np.ndarray, wanted: np.ndarray) -> str | None:
+    if len(given) != len(wanted):
+        return f"colours {len(given):,} areas, but should colour {len(wanted):,}"
+    return any_pattern(given, wanted)
+
+
+def _line_reason(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | None:
+    if not answer.curves:
+        return "does not show the line asked for"
+    if len(answer.curves) < len(expected.curves):
+        return f"shows {len(answer.curves)} of the {len(expected.curves)} lines asked for"
+    if len(expected.points) and any(np.array_equal(curve, answer.points) for curve in answer.curves):
+        return "joins the observed points themselves, which is not the line asked for"
+    room = room_for_curves(expected, tolerance)
+    drawn, wanted = in_units(answer.curves, room), in_units(expected.curves, room)
+    absent = [line for line in wanted if not any(follows(given, line) for given in drawn)]
+    wrong = [given for given in drawn[:10] if not any(follows(given, line) for line in wanted)]
+    # A line of two vertices beside a longer one is a guide, such as a diagonal.
+    wrong = sorted(wrong, key=len, reverse=True)[: len(absent)]
+    for given, line in itertools.product(wrong, absent[:10]):
+        if why := how_it_is_drawn(given, line, room):
+            return why
+    # Of several wrong lines, it is not known which is meant for which. A logarithmic axis bends them.
+    if (
+        len(wrong) == len(absent) == 1
+        and not expected.log_axes
+        and (why := how_it_runs(wrong[0], absent[0], room))
+    ):
+        return why
+    right = len(wanted) - len(absent)
+    return f"has {right} of the {len(wanted)} lines right" if right else None

@@ -55,7 +55,7 @@ train, test = train_test_split(wages, random_state=0)
     + question(
         6, "Robust.", "slope", 'slope = smf.ols("wage ~ educ + exper", train).fit(cov_type="HC1").bse["educ"]'
     )
-    + question(7, "Write it.", "spread", "def spread(rows):\n    return rows.wage.std()").replace(
+    + question(7, "Do not change `test`.", "spread", "def spread(rows):\n    return rows.wage.std()").replace(
         "[spread]", "[spread(test)]"
     )
 )
@@ -114,10 +114,11 @@ def test_another_route_is_right(verdicts, code):
 
 def test_loose_checks_are_noted_and_stop_nothing(course, assignment):
     assert find_problems(assignment, course) == []
-    first, second, third = map(str, find_loose_checks(assignment.master, assignment.key))
+    first, second, third, fourth = map(str, find_loose_checks(assignment.master, assignment.key))
     assert "asks for `rest`, but nothing checks it" in first
     assert "`top` passes when it is 2% off" in second
     assert "`spread` may ignore its argument, as each check gives `test`" in third
+    assert "leave `test` as it is" in fourth
 
 
 def test_a_stuck_student_is_pointed_back_and_can_carry_on_from_the_solution(

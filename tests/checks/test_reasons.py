@@ -213,6 +213,18 @@ def test_a_named_mistake_is_asserted_only_if_little_else_gives_its_value(value, 
     assert ("may be another" not in verdict.message) == is_certain
 
 
+def test_what_is_only_near_after_a_wrong_value_is_not_called_right():
+    solution = {"loss": 0.3127, "auc": 0.99971}
+    assert "`auc`" not in verdict_on_all({"loss": 0.1, "auc": 1.0}, solution).message
+    assert "`auc` is right" in verdict_on_all(solution | {"loss": 0.1}, solution).message
+
+
+def test_all_the_dummies_are_not_taken_for_all_but_the_first(verdict_on):
+    dummies = pd.get_dummies(pd.Series(list("abcab")), dtype=int)
+    verdict = verdict_on(dummies, dummies[["a", "b"]] * 2, {"first": dummies[["b", "c"]]})
+    assert verdict.outcome is Outcome.INCORRECT
+
+
 def test_a_sum_of_rounded_values_goes_to_a_person(verdict_on):
     verdict = verdict_on(0.432, 0.431049)
     assert (verdict.outcome, "last digit" in verdict.message) == (Outcome.UNDECIDED, True)

@@ -95,7 +95,7 @@ DIFFERENT = [
     (0.431049, 0.431049**2, "the square of"),
     (0.431049, 1 - 0.431049, "complement"),
     (np.pi, np.pi * 611 / 612, "degrees of freedom"),
-    (np.pi, np.pi * 612, "by a whole factor"),
+    (np.pi, np.pi * 612, "such as n or"),
     (0.19325, 773, "is a count"),
     (10, 1000, "not the expected"),
     ([1.234, 1.567], [1.567, 1.234], "wrong order"),

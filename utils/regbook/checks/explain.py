@@ -1,7 +1,7 @@
 """Tell a student what is off in an answer."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise, starmap, takewhile
 from typing import NamedTuple
@@ -67,16 +67,22 @@ def explain(
         if cause and without_cause in question.calls_like(name):
             without_cause = ""
         explained |= bool(cause or found)
-    attempted = any(not isinstance(answers[name], Missing) for name in question.parts)
-    faulted = {used for name in wrong if name in question.requirements for used in notebook_names(name)}
-    right = [
-        f"`{name}`"
-        for name in question.checks
-        if name not in wrong and faulted.isdisjoint(notebook_names(name))
-    ]
-    if names_right_ones and right and attempted and not question.hidden:
+    if names_right_ones and (right := [f"`{name}`" for name in _right_ones(question, answers, wrong)]):
         sentences.append(f"{', '.join(right)} {'is' if len(right) == 1 else 'are'} right.")
     return Explanation(" ".join(dict.fromkeys(sentences)), explained, without_cause)
+
+
+def _right_ones(question: Question, answers: Answers, wrong: Sequence[str]) -> Iterator[str]:
+    if question.hidden or all(isinstance(answers[name], Missing) for name in question.parts):
+        return
+    faulted = {used for name in wrong if name in question.requirements for used in notebook_names(name)}
+    exact, follows_wrong = replace(tolerance_of(question), relative=1e-6, equivalent=True), False
+    for name in question.checks:
+        follows_wrong |= name in wrong
+        # What follows from a wrong value can pass for a rounding of the right one.
+        is_sure = not follows_wrong or same(answers[name], question.answers[name], exact)
+        if name not in wrong and is_sure and faulted.isdisjoint(notebook_names(name)):
+            yield name
 
 
 def message_of(mistake: Mistake, question: Question, answers: Answers, cells: Sequence[str]) -> str:
@@ -169,7 +175,10 @@ def _sign(question: Question, name: str, answers: Answers) -> str | None:
 
 
 def _has_other_form(answer: Answer, expected: Answer) -> bool:
+    """Another number of rows, missing values, or an error in place of a value."""
     if isinstance(answer, Table) and isinstance(expected, Table):
+        if np.isnan(answer.cells["number"]).any() and not np.isnan(expected.cells["number"]).any():
+            return True
         return len(answer.cells) not in expected.cells.shape and 1 not in (
             answer.cells.size,
             expected.cells.size,

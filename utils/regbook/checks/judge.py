@@ -77,12 +77,15 @@ def matching_mistakes(
 
 
 def _is_as_mistaken(answer: Answer, mistaken: Answer, right: Answer, tolerance: Tolerance) -> bool:
-    """An answer may add a line, bars or a column of zeros. Then its mistake is another one."""
+    """An answer may add a line, bars, a column or a term of zeros. Then its mistake is another one."""
     match answer, mistaken, right:
         case Plot() as drawn, Plot() as known, Plot(curves=wanted):
             if len(known.curves) < min(len(drawn.curves), len(wanted)) or len(known.bars) < len(drawn.bars):
                 return False
             return same(drawn, known, tolerance)
+        case Table(columns=given), Table(columns=known_columns), Table(columns=wanted_columns):
+            if known_columns != wanted_columns and len(given or ()) > len(known_columns or ()):
+                return False
         case Model(rank_deficient=True), Model(rank_deficient=False), _:
             return False
     return same(answer, mistaken, replace(tolerance, demands=(Demand.REFERENCE,)))

@@ -39,7 +39,7 @@ def capture_plot(value: Any) -> Plot | Missing | Unreadable | None:
         drawn["points"][before:] = [_on_numeric_axis(axes, layer) for layer in drawn["points"][before:]]
     size = sum(len(array) for kind, arrays in drawn.items() if kind != "guides" for array in arrays)
     if size == 0:
-        return Missing("has nothing drawn on it yet. After `plt.show()`, `plt.gca()` gives new, empty axes")
+        return Missing("has nothing drawn on it yet. Give this name to the figure before you draw on it")
     if size > MAX_VALUES:
         return Unreadable(f"shows more than {MAX_VALUES:,} values, far more than the answer has")
     references = tuple(line for axes in panels for line in _reference_lines(axes))

@@ -51,9 +51,7 @@ def number_pattern(given: np.ndarray, expected: np.ndarray) -> str | None:
     """The rest of a sentence that starts with the name of the given values."""
     if np.isnan(given).any() and not np.isnan(expected).any():
         if given.size == 1:
-            return (
-                "is a missing value (NaN). Look for gaps in the data, or a value that a function cannot take"
-            )
+            return "is a missing value (NaN)"
         if np.isnan(given).all():
             return (
                 "holds nothing but missing values (NaN), as when a Series is aligned to labels that it lacks"
@@ -143,7 +141,9 @@ def _factor(given: np.ndarray, expected: np.ndarray) -> str | None:
             return "is off by a ratio such as n/(n − 1). Check the divisor, or the degrees of freedom"
         if all(2.5 < ratio < 1e5 and abs(ratio - round(ratio)) < precision * ratio for ratio in ratios):
             size = "large" if factor > 1 else "small"
-            return f"is too {size} in size, by a whole factor or its root. Check each sum, mean and divisor"
+            # A small one may be the number of columns or classes.
+            kind = "a factor such as n or √n" if min(ratios) > 20 else "a whole factor or its root"
+            return f"is too {size} in size, by {kind}. Check what you multiply and divide by"
     return None
 
 

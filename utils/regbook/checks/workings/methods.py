@@ -27,8 +27,9 @@ def _of_leaks(route: Route) -> Iterator[str]:
         and vocabulary.PIPELINES.intersection(solution.words)
     ):
         yield "Its code scales before it cross-validates, so the scaler has seen each held-out fold."
+    scores_folds = "split" in route.words and route.words & {"predict", "predict_proba", "score"}
     is_refitted = route.words & {*vocabulary.FIT, "cross_val_score", "cross_val_predict", "cross_validate"}
-    if "cross_val_score" in solution.words and {"split", "predict"} <= route.words and not is_refitted:
+    if "cross_val_score" in solution.words and scores_folds and not is_refitted:
         yield "Its code scores each fold without fitting the model again on the other folds."
 
 

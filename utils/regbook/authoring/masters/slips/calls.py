@@ -43,7 +43,7 @@ _SETTINGS: dict[str, Sequence[tuple[str, object, str]]] = {
         ("normalize", way, "shares are taken of another total") for way in ("index", "columns", "all")
     ],
     "predict": [("which", "linear", "predictions stay on the scale of the linear predictor")],
-    "cross_val_score": [("scoring", "neg_mean_squared_error", "the score is a squared error")],
+    "cross_val_score": [("scoring", "neg_mean_squared_error", "`scoring` asks for a squared error")],
 }
 
 

@@ -205,6 +205,11 @@ def test_a_lasso_may_be_solved_further_but_not_with_another_penalty(verdict_on):
     assert "`alpha`" in verdict_on(Lasso(0.2, tol=1e-12).fit(x, WAGE), solution).message
 
 
+def test_a_missing_term_is_named_beside_another_reference_level(verdict_on):
+    verdict = verdict_on(ols("wage ~ C(gender, Treatment(1))"), ols("wage ~ gender + educ"))
+    assert verdict.message == "`x` lacks `educ`."
+
+
 def test_a_named_reference_level_is_not_blamed_for_a_third(verdict_on):
     def against(level):
         return ols(f"wage ~ C(region, Treatment({level}))")

@@ -41,6 +41,8 @@ def test_only_a_real_departure_is_named(code, words):
         ("x = cross_val_score(m, scoring='a')", "x = cross_val_score(m, scoring=own)", None),
         ("x = m.rsquared_adj", "x = m.rsquared", "`rsquared`"),
         ("x = m.rsquared_adj", "x = 1 - (1 - m.rsquared) * 9 / 8", None),
+        ("x, _ = split(a)", "_, x = split(a)", "another item"),
+        ("_, _, x, _ = split(a, b)", "a, _ = split(a)\nx, _ = split(a)", None),
         ("x = m.pvalues", "x = norm.sf(m.tvalues)", None),
         ("x = fit(solver='a', **shared)", "x = fit(**shared)", "without `solver`"),
         ("x = fit(solver='a', **shared)", "x = fit(**own)", None),

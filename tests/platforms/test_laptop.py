@@ -88,6 +88,9 @@ def do_the_exercises(page):
 
     given.locator(".cm-content").click()  # The folded set-up cell is passed over.
     page.keyboard.press("Shift+Enter")
+    type_and_check("score_model = ...\nscore_model.params")
+    expect(answer).to_contain_text("This cell needs the answer to")
+    expect(answer).not_to_contain_text("ellipsis")
     type_and_check('score_model = smf.ols("hours ~ score", data=study).fit()')
     expect(verdict).to_contain_text("You regressed hours on score")
     hint = verdict.get_by_text("Which variable is the outcome?")

@@ -140,12 +140,20 @@ def _of_values(answer: Model, expected: Model) -> Iterator[str]:
                 f"gives the right fitted values, but {listed(unwanted)} is not coded as asked. "
                 "Check its units, its centre and the reference level"
             )
+        if _count_levels(unwanted) == _count_levels(absent) > 0:  # They may be of another reference level.
+            surplus, missing = ([term for term in terms if "[" not in term] for terms in (unwanted, absent))
+            if not (surplus and missing):
+                yield from _of_terms(surplus, missing)
         if len(extra) != len(lacking):
             yield f"has {listed(unwanted)} where the question asks for {listed(absent)}"
         if unwanted == absent:
             yield f"has other values in {listed(unwanted)} than those asked for{how}"
         yield f"has {listed(unwanted)}, whose values are not those of any predictor that is asked for{how}"
     yield from _of_terms(unwanted, absent)
+
+
+def _count_levels(terms: list[str]) -> int:
+    return sum("[" in term for term in terms)
 
 
 def _transformation(given: np.ndarray, wanted: np.ndarray) -> str:
@@ -208,7 +216,7 @@ def _of_coefficients(answer: Model, expected: Model, tolerance: Tolerance) -> It
             yield "has no constant"
         counts = {0 if model.estimates is None else model.estimates.size for model in (answer, expected)}
         if len(counts) == 1 and len(given) < len(wanted):
-            yield "has coefficients of 0 where there should be none"
+            yield "has a coefficient or an intercept that comes out as 0, and should not"
         elif len(counts) > 1 and not expected.penalised:
             yield f"has {len(given)} coefficients, the constant included, but should have {len(wanted)}"
         return
@@ -218,10 +226,7 @@ def _of_coefficients(answer: Model, expected: Model, tolerance: Tolerance) -> It
         yield "has every coefficient off by the same factor. Check the units of the outcome"
     kept = sum(tolerance.close(np.full(len(wanted), estimate), wanted).any() for estimate in given)
     if 0 < kept < len(given) and tolerance.relative <= 1e-3:
-        yield (
-            "has only some coefficients right, as when a predictor has other units, another centre "
-            "or another reference level"
-        )
+        yield "has only some of its coefficients right"
     if _is_standardised(answer) and expected.spectrum is not None and not _is_standardised(expected):
         yield "was fitted to standardised predictors, where they should keep their units"
     is_known = answer.spectrum is not None and expected.spectrum is not None

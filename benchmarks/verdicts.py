@@ -53,8 +53,7 @@ def _replay_assignment(assignment: Assignment, cases: list[Case]) -> Iterator[Ca
         for case in cases if item.role is Role.ANSWER else []:
             if case["question"] == item.question:
                 question = assignment.key.questions[case["question"]]
-                # A check that calls the answer's function may hand it a model, which it can fit anew.
-                with _undone_afterwards(namespace, "\n".join([case["code"], *question.judged])):
+                with _undone_afterwards(namespace, case["code"]):
                     error = _run(case["code"], namespace)
                     verdict = work.check(question, namespace)
                 found = {name: getattr(verdict, name) for name in ("outcome", "message", "explained")}

@@ -12,7 +12,7 @@ from regbook.checks.answers import Answer, Missing, Model, Plot, Table, Unreadab
 from regbook.checks.capture import capture, notebook_names
 from regbook.checks.compare import reason, same, symptom
 from regbook.checks.compare.labels import without_article
-from regbook.checks.compare.patterns import agree, interval_pattern, number_pattern
+from regbook.checks.compare.patterns import agree, has_gaps, interval_pattern, number_pattern
 from regbook.checks.compare.quantities import other_quantity, position_for_label
 from regbook.checks.compare.table_reasons import loose_table_reason
 from regbook.checks.compare.tolerance import tolerance_of
@@ -150,9 +150,10 @@ def _cause(
         return f"`{name}` must be chosen from {options}."
     expected, tolerance = question.answers[name], tolerance_of(question)
     is_exact = not (_has_other_form(answer, expected) or _may_be_chance(question, name, answers))
-    why = reason(answer, expected, tolerance) if is_exact else None
-    route = _route_to(question, name, cells)
-    if why is None and isinstance(answer, Table) and isinstance(expected, Table):
+    if is_exact and (why := reason(answer, expected, tolerance)):
+        return f"`{name}` {why}."
+    why, route = None, _route_to(question, name, cells)
+    if isinstance(answer, Table) and isinstance(expected, Table):
         known = {
             other: question.answers[other] for other in question.checks if other != name
         } | question.earlier
@@ -177,7 +178,7 @@ def _sign(question: Question, name: str, answers: Answers) -> str | None:
 def _has_other_form(answer: Answer, expected: Answer) -> bool:
     """Another number of rows, missing values, or an error in place of a value."""
     if isinstance(answer, Table) and isinstance(expected, Table):
-        if np.isnan(answer.cells["number"]).any() and not np.isnan(expected.cells["number"]).any():
+        if has_gaps(answer.cells["number"], expected.cells["number"]):
             return True
         return len(answer.cells) not in expected.cells.shape and 1 not in (
             answer.cells.size,

@@ -43,7 +43,8 @@ def draft_key(
     failed = {result.cell.question for result in rehearsal.first if _is_unusable(master, result)}
     key = _key_to(master, rehearsal, lessons, edition, _without(failed, Key(master.name, master.questions)))
     unrepeatable = list(_unrepeatable(key, rehearsal))
-    varying = {item.question for item in master.cells if item.line in dict(unrepeatable)}
+    lines = {line for line, _ in unrepeatable}
+    varying = {item.question for item in master.cells if item.line in lines}
     return replace(key, questions=_without(varying, key)), [*faults, *unrepeatable]
 
 

@@ -47,9 +47,14 @@ def agree(given: np.ndarray, expected: np.ndarray, relative: float = 1e-5) -> bo
     return bool(np.all(np.abs(given - expected) <= relative * np.abs(expected) + floor))
 
 
+def has_gaps(given: np.ndarray, expected: np.ndarray) -> bool:
+    """Missing values, where none are expected."""
+    return bool(np.isnan(given).any() and not np.isnan(expected).any())
+
+
 def number_pattern(given: np.ndarray, expected: np.ndarray) -> str | None:
     """The rest of a sentence that starts with the name of the given values."""
-    if np.isnan(given).any() and not np.isnan(expected).any():
+    if has_gaps(given, expected):
         if given.size == 1:
             return "is a missing value (NaN)"
         if np.isnan(given).all():

@@ -139,8 +139,8 @@ def _lacks_reference_line(answer: Plot, expected: Plot) -> bool:
         return False
     vertices = np.concatenate([expected.points, *expected.curves, *lines])
     # Bars have no places, so a histogram's width is not known.
-    extent = np.ptp(vertices, axis=0)
-    room = _CURVE_ROOM * np.where(extent > 1e-9 * np.abs(vertices[0]), extent, np.abs(vertices[0])) + 1e-12
+    span, size = np.ptp(vertices, axis=0), np.abs(vertices[0])
+    room = _CURVE_ROOM * np.where(span > 1e-9 * size, span, size) + 1e-12
     drawn = in_units(answer.guides + answer.curves, room)
     return not any(lies_on(given, line / room) for given, line in itertools.product(drawn, lines))
 

@@ -8,7 +8,7 @@ import numpy as np
 from regbook.checks.answers import Table, form_of
 from regbook.checks.compare.alignment import arrangements, in_labels_of
 from regbook.checks.compare.labels import are_names, listed, say_something
-from regbook.checks.compare.patterns import agree, any_pattern, loose_pattern, number_pattern
+from regbook.checks.compare.patterns import agree, any_pattern, has_gaps, loose_pattern, number_pattern
 from regbook.checks.compare.tables import is_set_for_list, is_turned, same_cells, same_values
 from regbook.checks.compare.tolerance import (
     Tolerance,
@@ -74,18 +74,22 @@ def loose_table_reason(answer: Table, expected: Table, tolerance: Tolerance) -> 
 
 def _of_one_column(cells: np.ndarray, expected: Table) -> str | None:
     """Of a matrix without labels, such as a design matrix."""
-    pairs = list(zip(cells["number"].T, expected.cells["number"].T, strict=True))
-    wrong = [place for place, pair in enumerate(pairs) if not agree(*pair)]
-    if are_names(expected.columns) or len(wrong) != 1 or len(pairs) < 2 or len(cells) < 5:
+    if are_names(expected.columns) or cells.shape[1] < 2 or len(cells) < 5:
         return None
-    given, wanted = pairs[wrong[0]]
+    if len(wrong := _wrong_columns(cells["number"], expected.cells["number"])) != 1:
+        return None
+    given, wanted = (table["number"][:, wrong[0]] for table in (cells, expected.cells))
     how = "should be the column of ones" if np.all(wanted == 1) else any_pattern(given, wanted)
     return f"is wrong only in the column at position {wrong[0]}, which {how or 'holds other values'}"
 
 
 def _exchanged_columns(given: np.ndarray, wanted: np.ndarray) -> list[int]:
-    wrong = [place for place in range(wanted.shape[1]) if not agree(given[:, place], wanted[:, place])]
+    wrong = _wrong_columns(given, wanted)
     return wrong if len(wrong) == 2 and agree(given[:, wrong[::-1]], wanted[:, wrong]) else []
+
+
+def _wrong_columns(given: np.ndarray, wanted: np.ndarray) -> list[int]:
+    return [place for place in range(wanted.shape[1]) if not agree(given[:, place], wanted[:, place])]
 
 
 def _of_wrong_part(
@@ -140,8 +144,7 @@ def _shape_difference(answer: Table, expected: Table) -> str | None:
                 return (
                     f"{difference}. It should not hold {listed(name for name in given if name not in wanted)}"
                 )
-    has_gaps = np.isnan(numbers).any() and not np.isnan(wanted_numbers).any()
-    return f"{difference}. It also holds missing values" if has_gaps else difference
+    return f"{difference}. It also holds missing values" if has_gaps(numbers, wanted_numbers) else difference
 
 
 def _shape_of(table: Table) -> str:

@@ -5,7 +5,6 @@ import contextlib
 import itertools
 from collections.abc import Iterator
 
-from regbook.checks.code import Statement
 from regbook.checks.workings import syntax, vocabulary
 from regbook.checks.workings.methods import wrong_methods_in
 from regbook.checks.workings.pitfalls import pitfalls_in
@@ -25,7 +24,7 @@ def departures(route: Route) -> Iterator[str]:
 def _in_data(route: Route) -> Iterator[str]:
     solution = route.solution
     for name in solution.fixed:
-        versions = [ast.dump(statement.node) for statement in _binders(route, name)]
+        versions = [ast.dump(statement.node) for statement in syntax.binders_of(name, route.notebook)]
         if name in route.reads and versions and versions[0] != versions[-1]:
             yield f"Your code gives `{name}` a new value. Run the cell that defines it again."
     for rival, name in solution.rivals.items():
@@ -108,13 +107,9 @@ def _omissions(route: Route) -> Iterator[str]:
             yield f"Its code never uses `{name}`."
 
 
-def _binders(route: Route, name: str) -> list[Statement]:
-    return [statement for statement in route.notebook if name in statement.binds]
-
-
 def _may_have_rebuilt(route: Route, name: str) -> bool:
     """Whether the route reads what this input was made of, and fits something if that is a model."""
-    first = _binders(route, name)[:1]
+    first = syntax.binders_of(name, route.notebook)[:1]
     if "fit" in syntax.words_in(first) and not syntax.words_in(route.upstream) & vocabulary.FIT:
         return False
     parents = syntax.reads_in(first) - syntax.imported_in(route.notebook)

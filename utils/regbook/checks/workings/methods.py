@@ -53,6 +53,13 @@ def _of_models(route: Route) -> Iterator[str]:
         and not is_scaled
     ):
         yield "Its code penalises predictors that it has not scaled."
+    if route.words & vocabulary.SCALERS and _scales_for_pipeline(route):
+        yield "Its code scales the rows before it hands them to a pipeline, which prepares them too."
+    if route.words & vocabulary.NUMBER_CATEGORIES and "fit" in route.words and "C" not in route.words:
+        yield "Its code numbers the categories, so that a model takes them for one quantity."
+
+
+def _scales_for_pipeline(route: Route) -> bool:
     pipelines = {
         name for one in route.notebook if syntax.words_in([one]) & vocabulary.PIPELINES for name in one.binds
     }
@@ -60,9 +67,8 @@ def _of_models(route: Route) -> Iterator[str]:
         if function.startswith("predict") and ast.unparse(call.func).partition(".")[0] in pipelines:
             rows = leading_to(free_names(statements_in(ast.unparse(call))) - pipelines, route.steps)
             if syntax.words_in(rows) & vocabulary.SCALERS:
-                yield "Its code scales the rows before it hands them to a pipeline, which prepares them too."
-    if route.words & vocabulary.NUMBER_CATEGORIES and "fit" in route.words and "C" not in route.words:
-        yield "Its code numbers the categories, so that a model takes them for one quantity."
+                return True
+    return False
 
 
 def _of_tests_and_scores(route: Route) -> Iterator[str]:

@@ -111,8 +111,7 @@ def _is_predicted(value: ast.expr, route: Route) -> bool:
 def _are_classes(scores: ast.expr, route: Route) -> bool:
     match scores:
         case ast.Call(ast.Attribute(ast.Name(model), "predict")):
-            binders = [statement for statement in route.notebook if model in statement.binds]
-            return "LogisticRegression" in syntax.words_in(binders[-1:])
+            return "LogisticRegression" in syntax.words_in(syntax.binders_of(model, route.notebook)[-1:])
     return isinstance(scores, ast.Compare)
 
 
@@ -121,10 +120,11 @@ def _read_from_notebook(function: ast.FunctionDef, route: Route) -> list[str]:
     if function.name not in route.names:
         return []
     reads = {name for step in route.steps if step.node is function for name in step.reads}
+    imported = syntax.imported_in(route.notebook)
     computed = {
         name
         for statement in route.notebook
-        if isinstance(statement.node, ast.Assign) and statement.reads - syntax.imported_in(route.notebook)
+        if isinstance(statement.node, ast.Assign) and statement.reads - imported
         for name in statement.binds
     }
     return sorted(reads.intersection(computed).difference(route.solution.inputs))

@@ -49,7 +49,7 @@ def solution_workings(
     provided, statements = given | answered, [statement for cell in cells for statement in cell]
     route = behind(names, cells, provided)
     inputs = syntax.reads_in(route).intersection(provided)
-    binders = {name: [item for item in statements if name in item.binds] for name in provided}
+    binders = {name: syntax.binders_of(name, statements) for name in provided}
     settings = {
         setting: value
         for setting, value in syntax.settings_in(route, inputs).items()

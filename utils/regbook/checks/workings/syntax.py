@@ -18,6 +18,10 @@ def reads_in(statements: Sequence[Statement]) -> set[str]:
     return {name for statement in statements for name in statement.reads}
 
 
+def binders_of(name: str, statements: Sequence[Statement]) -> list[Statement]:
+    return [statement for statement in statements if name in statement.binds]
+
+
 def imported_in(statements: Sequence[Statement]) -> set[str]:
     return {name for item in statements if item.is_import for name in item.binds}
 
@@ -157,7 +161,7 @@ def fitted_to_in(statements: Sequence[Statement]) -> set[str]:
 
 def _is_expansion(method: ast.expr, statements: Sequence[Statement]) -> bool:
     owner = getattr(method, "value", method)
-    binders = [item for item in statements if getattr(owner, "id", None) in item.binds]
+    binders = binders_of(getattr(owner, "id", ""), statements)
     words = {*_words(ast.walk(owner)), *words_in(binders)}
     return "PolynomialFeatures" in words and not words & vocabulary.PIPELINES
 

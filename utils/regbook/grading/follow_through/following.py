@@ -132,9 +132,10 @@ class _Following:
         self, questions: list[Question], *, adapts: bool, omitted: Collection[Statement] = ()
     ) -> Running[dict[Slot, Call]]:
         values, calls = (yield from self._solution.right_values()), {}
+        left_out = set(sources_of(omitted))
         for id_ in self._slips_used_by(questions).keys() & values:
             request = self._solution.request(self._slots[id_], self._trace)
-            since = [source for source in request.since if source not in sources_of(omitted)]
+            since = [source for source in request.since if source not in left_out]
             calls[self._slots[id_]] = Call(
                 take_right_values, replace(request, since=since, adapts=adapts), values[id_]
             )

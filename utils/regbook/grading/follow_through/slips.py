@@ -26,11 +26,11 @@ class Slips:
         self.earlier: dict[str, list[Question]] = {}  # The slips that the solution or the student builds on.
         self.used: dict[str, list[Question]] = {}  # Those of them that the student's code for it uses.
         starts: dict[str, set[Statement]] = {}
-        for position, question in enumerate(wrong):
+        slips: list[Question] = []
+        for question in wrong:
             id_, slot = question.id, solution.slots[question.id]
             self.answers[id_] = answers_at(question, ran.get(scored.judged_at[slot]))
             self.causes[id_] = self._possible_causes(question)
-            slips = [one for one in wrong[:position] if self._is_slip(one)]
             route, foundations = trace.route(slot), solution.key.foundations_of(question)
             # Two answers that follow from one slip do not build on each other.
             starts[id_] = self.causes[id_].difference(*(self.causes[one.id] for one in slips))
@@ -38,6 +38,8 @@ class Slips:
                 one for one in slips if one in foundations or starts[one.id].intersection(route)
             ]
             self.used[id_] = [one for one in self.earlier[id_] if not self.causes[one.id].isdisjoint(route)]
+            if self._is_slip(question):
+                slips.append(question)
 
     def has_value(self, question: Question) -> bool:
         return has_value(question, self.answers[question.id])

@@ -13,15 +13,7 @@ from regbook.authoring.course import Course
 from regbook.authoring.masters.assignment import build_assignment
 from regbook.authoring.masters.verify import find_loose_checks, find_problems
 from regbook.checks import session
-from tests.support.notebooks import SMALL_COURSE
-
-
-def question(number, prompt, name, solution, settings=""):
-    return (
-        f"## {number}. The {name}\n\n{prompt}\n\n```{{code-cell}} python\n:tags: [answer]\n:question: {name}\n"
-        f":check: [{name}]\n{settings}\n### BEGIN SOLUTION\n{solution}\n### END SOLUTION\n```\n\n"
-    )
-
+from tests.support.notebooks import SMALL_COURSE, master_question
 
 MASTER = (
     """---
@@ -43,21 +35,23 @@ train, test = train_test_split(wages, random_state=0)
 ```
 
 """
-    + question(
+    + master_question(
         1, "With statsmodels.", "model", 'formula = "wage ~ educ"\nmodel = smf.ols(formula, train).fit()'
     )
-    + question(2, "Labelled by term.", "limits", "limits = model.conf_int()[0]")
-    + question(3, "On `test`.", "bias", 'errors = test["wage"] - model.predict(test)\nbias = errors.mean()')
-    + question(
+    + master_question(2, "Labelled by term.", "limits", "limits = model.conf_int()[0]")
+    + master_question(
+        3, "On `test`.", "bias", 'errors = test["wage"] - model.predict(test)\nbias = errors.mean()'
+    )
+    + master_question(
         4, "Test it. Call the rest `rest`.", "statistic", "statistic, rest = stats.ttest_1samp(errors, 0)"
     )
-    + question(5, "With `q=0.9`.", "top", 'top = train["wage"].quantile(q=0.9)', ":tolerance: 0.03\n")
-    + question(
+    + master_question(5, "With `q=0.9`.", "top", 'top = train["wage"].quantile(q=0.9)', ":tolerance: 0.03\n")
+    + master_question(
         6, "Robust.", "slope", 'slope = smf.ols("wage ~ educ + exper", train).fit(cov_type="HC1").bse["educ"]'
     )
-    + question(7, "Do not change `test`.", "spread", "def spread(rows):\n    return rows.wage.std()").replace(
-        "[spread]", "[spread(test)]"
-    )
+    + master_question(
+        7, "Do not change `test`.", "spread", "def spread(rows):\n    return rows.wage.std()"
+    ).replace("[spread]", "[spread(test)]")
 )
 
 WRONG = [
@@ -114,11 +108,10 @@ def test_another_route_is_right(verdicts, code):
 
 def test_loose_checks_are_noted_and_stop_nothing(course, assignment):
     assert find_problems(assignment, course) == []
-    first, second, third, fourth = map(str, find_loose_checks(assignment.master, assignment.key))
+    first, second, third = map(str, find_loose_checks(assignment.master, assignment.key))
     assert "asks for `rest`, but nothing checks it" in first
     assert "`top` passes when it is 2% off" in second
     assert "`spread` may ignore its argument, as each check gives `test`" in third
-    assert "leave `test` as it is" in fourth
 
 
 def test_a_stuck_student_is_pointed_back_and_can_carry_on_from_the_solution(

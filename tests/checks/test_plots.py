@@ -103,7 +103,8 @@ def test_an_axis_is_logarithmic_where_the_prompt_says_so(verdict_on):
     solution, linear = axes_with(points, lambda axes: axes.set_xscale("log")), axes_with(points)
     assert verdict_on(linear, solution).outcome is Outcome.CORRECT
     assert "horizontal axis is not" in verdict_on(linear, solution, demands=(Demand.SCALE,)).message
-    assert verdict_on(solution, solution, demands=(Demand.SCALE,)).outcome is Outcome.CORRECT
+    for right in (solution, axes_with(points, lambda axes: axes.set_xscale("symlog"))):
+        assert verdict_on(right, solution, demands=(Demand.SCALE,)).outcome is Outcome.CORRECT
 
 
 def test_a_wrong_line_is_not_taken_for_the_mistake_of_drawing_none(verdict_on):
@@ -297,6 +298,9 @@ def test_a_logarithmic_axis_must_not_hide_a_line(verdict_on):
 
     assert "cannot show" in verdict_on(drawn("semilogy", [1, -2, -4]), drawn("plot", [1, -2, -4])).message
     assert verdict_on(drawn("semilogy", [1, 2, 4]), drawn("plot", [1, 2, 4])).outcome is Outcome.CORRECT
+    symmetric = drawn("plot", [1, -2, -4])
+    symmetric.set_yscale("symlog")
+    assert verdict_on(symmetric, drawn("plot", [1, -2, -4])).outcome is Outcome.CORRECT
 
 
 def test_a_band_must_be_sorted_even_if_it_is_straight(verdict_on):

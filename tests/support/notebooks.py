@@ -68,3 +68,11 @@ def save(path, content):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(as_bytes(content))
     return path
+
+
+def master_question(number, prompt, name, solution, settings=""):
+    return (
+        f"## {number}. The {name}\n\n{prompt}\n\n```{{code-cell}} python\n:tags: [answer]\n"
+        f":question: {name}\n:check: [{name}]\n{settings}\n"
+        f"### BEGIN SOLUTION\n{solution}\n### END SOLUTION\n```\n\n"
+    )

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import Any
 
-__version__ = "0.4.0"
+__version__ = "0.5.0"
 
 # Each name is imported on first use, so that `import regbook` and the command line start at once.
 _MODULE_OF = {

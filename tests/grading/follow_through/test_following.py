@@ -96,6 +96,7 @@ CLASS = {
         "explain": 'results = smf.ols("rent ~ age + m", flats.assign(m=model)).fit()',
     },
     "slips-side-by-side": {"explain": NO_LOG_RESULTS, "slope": "slope = results.params.sum()"},
+    "broken-rule": {"error": "test['seen'] = 1\n" + RIGHT["error"], "worst": "worst = min(gap)"},
     "typed-right": {"error": "mse = MSE", "worst": "worst = 0.77"},
 }
 
@@ -152,6 +153,7 @@ def jobs_of(graded, student):
         ("fewer-rows", "error worst explain slope spread", "fit", ""),
         ("harmless-change", "error worst slope spread decide", "fit explain", ""),
         ("helper-used-again", "error worst explain slope spread decide", "fit", ""),
+        ("broken-rule", "", "worst", "error"),
         ("blank-that-fits", "", "fit error worst explain slope spread decide", ""),
     ],
 )

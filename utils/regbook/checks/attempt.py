@@ -3,6 +3,7 @@
 import ast
 import operator
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -24,7 +25,7 @@ class NotebookWork:
 
     def check(self, question: Question, namespace: Namespace) -> Verdict:
         started = time.thread_time()
-        verdict = self.checked[question.id] = _verdict(question, namespace, with_code=True)
+        verdict = self.checked[question.id] = _verdict(question, namespace, _history(namespace))
         self._values[question.id] = _values_of(question, namespace)
         if verdict.outcome in ACCEPTED:
             return verdict
@@ -40,7 +41,7 @@ class NotebookWork:
     def current(self, question: Question, namespace: Namespace) -> Verdict:
         if question.names_reused and question.id in self.checked:
             return self.checked[question.id]
-        return _verdict(question, namespace)
+        return _verdict(question, namespace, _history(namespace))
 
     def unanswered_in(self, cell: str, namespace: Namespace) -> Question | None:
         """The first question whose answer this cell reads while it is still `...`."""
@@ -65,11 +66,12 @@ class NotebookWork:
         return "\n\n".join([*blocks, f"# {question.title}\n{question.solution}"])
 
     def _outcome_of(self, question: Question, namespace: Namespace) -> Outcome:
-        """To judge all the earlier answers again would take longer than the check itself."""
+        """Of its values alone. To judge all the earlier answers again would take longer than the check."""
         then, now = self._values.get(question.id), _values_of(question, namespace)
-        if then and all(map(operator.is_, then, now)) and self.checked[question.id].outcome in ACCEPTED:
+        is_as_checked = then and all(map(operator.is_, then, now))
+        if question.names_reused or (is_as_checked and self.checked[question.id].outcome in ACCEPTED):
             return self.checked[question.id].outcome
-        return self.current(question, namespace).outcome
+        return _verdict(question, namespace).outcome
 
     def _pointer(self, question: Question, verdict: Verdict, namespace: Namespace) -> str | None:
         for earlier in self.key.foundations_of(question):
@@ -94,10 +96,14 @@ def _values_of(question: Question, namespace: Namespace) -> list[Any]:
     return [namespace.get(name) for name in sorted(_names_of(question))]
 
 
-def _verdict(question: Question, namespace: Namespace, *, with_code: bool = False) -> Verdict:
-    history = namespace.get("_ih", ()) if with_code else ()  # IPython keeps each cell that it has run.
+def _history(namespace: Namespace) -> Sequence[str]:
+    """IPython keeps each cell that it has run."""
+    return namespace.get("_ih", ())
+
+
+def _verdict(question: Question, namespace: Namespace, cells: Sequence[str] = ()) -> Verdict:
     try:
-        return judge(question, capture_expressions(question.expressions, namespace), history)
+        return judge(question, capture_expressions(question.expressions, namespace), cells)
     except Exception as error:  # A fault of ours must not stop a student's notebook.
         message = f"The fault is the check's, not yours (`{type(error).__name__}`). Carry on."
         return Verdict(Outcome.UNDECIDED, message)

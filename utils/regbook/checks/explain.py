@@ -20,8 +20,6 @@ from regbook.checks.key import Answers, Mistake, Question
 from regbook.checks.slips import is_common, slip_behind
 from regbook.checks.workings.departures import departures
 from regbook.checks.workings.pitfalls import pitfalls_in
-from regbook.checks.workings.route import Route
-from regbook.checks.workings.solution import UNKNOWN
 
 _MOST_SENTENCES = 4
 _PERHAPS = "This known mistake gives the same answer, though yours may be another:"
@@ -96,11 +94,11 @@ def message_of(mistake: Mistake, question: Question, answers: Answers, cells: Se
         is_choice = answer.boolean or any(answer.cells["word"].flat)
         return is_choice or (not is_common(answer) and same(answer, mistake.answers[name], exact))
 
-    is_belied = all(_route_to(question, name, cells).belies(mistake.words) for name in given)
+    is_belied = all(question.route_to(name, cells).belies(mistake.words) for name in given)
     is_certain = question.choices or (any(starmap(tells, given.items())) and not is_belied)
     if is_certain:
         return mistake.message
-    seen = (found for name in given for found in pitfalls_in(_route_to(question, name, cells)))
+    seen = (found for name in given for found in pitfalls_in(question.route_to(name, cells)))
     return next(seen, f"{_PERHAPS} “{mistake.message}”")
 
 
@@ -118,20 +116,15 @@ def _words_of(table: Table) -> set[str]:
     return set(map(without_article, table.cells["word"].flat))
 
 
-def _route_to(question: Question, name: str, cells: Sequence[str]) -> Route:
-    beside = [one for check in question.checks for one in notebook_names(check)]
-    return Route(notebook_names(name), cells, question.workings.get(name, UNKNOWN), beside)
-
-
 def _departure(question: Question, name: str, wrong: Sequence[str], cells: Sequence[str]) -> str | None:
     """What also lies on the route to an earlier, right value has done no harm."""
     if name not in question.workings:
         return None
     earlier = takewhile(name.__ne__, question.checks)
     right = [other for other in earlier if other not in (*wrong, *question.calls_like(name))]
-    harmless = {found for other in right for found in departures(_route_to(question, other, cells))}
+    harmless = {found for other in right for found in departures(question.route_to(other, cells))}
     return next(
-        (found for found in departures(_route_to(question, name, cells)) if found not in harmless), None
+        (found for found in departures(question.route_to(name, cells)) if found not in harmless), None
     )
 
 
@@ -152,7 +145,7 @@ def _cause(
     is_exact = not (_has_other_form(answer, expected) or _may_be_chance(question, name, answers))
     if is_exact and (why := reason(answer, expected, tolerance)):
         return f"`{name}` {why}."
-    why, route = None, _route_to(question, name, cells)
+    why, route = None, question.route_to(name, cells)
     if isinstance(answer, Table) and isinstance(expected, Table):
         known = {
             other: question.answers[other] for other in question.checks if other != name

@@ -13,6 +13,7 @@ from regbook.checks.compare.quantities import read_from
 from regbook.checks.compare.tolerance import ROUNDING_RULE, Tolerance, are_whole, have_digits, tolerance_of
 from regbook.checks.explain import explain, is_unlisted_choice, message_of
 from regbook.checks.key import Answers, Demand, Mistake, Question
+from regbook.checks.workings.rules import breach_of
 
 
 class Outcome(StrEnum):
@@ -36,7 +37,7 @@ class Verdict:
 
 @np.errstate(all="ignore")
 def judge(question: Question, answers: Answers, cells: Sequence[str] = ()) -> Verdict:
-    """`cells` is the student's code, in the order in which it ran. It changes nothing but the message."""
+    """`cells` is the student's code, in the order in which it ran. It never makes an answer wrong."""
     if all(isinstance(answers[name], Missing) for name in question.parts):
         return Verdict(Outcome.NOT_ATTEMPTED, explain(question, answers, question.checks[:1]).message)
 
@@ -52,6 +53,9 @@ def judge(question: Question, answers: Answers, cells: Sequence[str] = ()) -> Ve
         credit = max(mistake.credit, _credit(question, wrong))
         return Verdict(Outcome.MISTAKE, message, mistake, credit)
     if not wrong:
+        for rule in question.rules if cells else ():
+            if breach := breach_of(rule, question.route_to(rule.check, cells)):
+                return Verdict(Outcome.UNDECIDED, f"`{rule.check}` {breach}.")
         return _accepted(question, answers)
 
     doubts = {name: why for name in wrong if (why := _doubt(question, name, answers))}

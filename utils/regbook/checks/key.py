@@ -9,7 +9,10 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 from regbook.checks.answers import Answer, Kind, decode_answer, encode_answer, form_of
-from regbook.checks.workings.solution import Workings
+from regbook.checks.capture import notebook_names
+from regbook.checks.workings.route import Route
+from regbook.checks.workings.rules import Rule, RuleKind
+from regbook.checks.workings.solution import UNKNOWN, Workings
 from regbook.errors import RegbookError
 
 KEY_FORMAT = 2
@@ -40,6 +43,7 @@ class Demand(StrEnum):
     AXES = "axes"
     PIPELINE = "pipeline"
     QUANTILE = "quantile"
+    METHOD = "method"
 
 
 @dataclass(frozen=True)
@@ -92,6 +96,7 @@ class Question:
     mistakes: tuple[Mistake, ...] = ()
     builds_on: tuple[str, ...] = ()  # The earlier questions whose answers its solution reads.
     demands: tuple[Demand, ...] = ()
+    rules: tuple[Rule, ...] = ()
     earlier: Answers = field(default_factory=dict)  # The small answers that it builds on, unless hidden.
     read_from: tuple[str, ...] = ()  # The models among them of which its answer is a quantity.
     workings: dict[str, Workings] = field(default_factory=dict)  # For each check.
@@ -118,11 +123,17 @@ class Question:
         function, bracket, _ = check.partition("(")
         return [other for other in self.checks if bracket and other.startswith(function + bracket)]
 
+    def route_to(self, check: str, cells: Sequence[str]) -> Route:
+        beside = [name for other in self.checks for name in notebook_names(other)]
+        return Route(notebook_names(check), cells, self.workings.get(check, UNKNOWN), beside)
+
     def for_students(self) -> "Question":
         if not self.hidden:
             return self
         forms: Answers = {name: form_of(self.answers[name]) for name in self.checks}
-        return replace(self, answers=forms, mistakes=(), earlier={}, read_from=(), workings={}, slips={})
+        return replace(
+            self, answers=forms, mistakes=(), rules=(), earlier={}, read_from=(), workings={}, slips={}
+        )
 
 
 @dataclass(frozen=True)
@@ -221,6 +232,9 @@ def _decode_question(encoded: dict[str, Any]) -> Question:
     }
     fields["answers"], fields["earlier"] = decoded(encoded["answers"]), decoded(encoded.get("earlier", {}))
     fields["demands"] = tuple(map(Demand, encoded.get("demands", ())))
+    fields["rules"] = tuple(
+        Rule(check, RuleKind(kind), names) for check, kind, names in encoded.get("rules", ())
+    )
     # They only explain, so what another version kept of them can be left.
     fields["workings"] = {
         name: Workings(**{part: item[part] for part in item.keys() & Workings.__annotations__})

@@ -1,9 +1,12 @@
 """What a prompt states beyond the values, and its answer is therefore held to."""
 
 import re
+from collections.abc import Iterator, Sequence
 
 from regbook.checks.answers import Model
-from regbook.checks.key import Answers, Demand
+from regbook.checks.key import Answers, Demand, Question
+from regbook.checks.workings.rules import Rule, RuleKind, has_own_work
+from regbook.checks.workings.vocabulary import READY_MADE
 
 _ROWS, _COLUMNS = r"\b(rows?|index|indexed)\b", r"\bcolumns?\b"
 _WHICH = r"(that|this|the|the same|their original|\w+(cending|creasing))"
@@ -28,6 +31,15 @@ _STATED_BY = {
 }
 _LIBRARIES = {"statsmodels": r"statsmodels|`smf?\.", "scikit-learn": r"scikit-learn|sklearn"}
 _FREE_CHOICE = r"\b(either|any) library\b|\bmay use\b"
+_NOT_USING = r"\b([Ww]ithout( using| calling)?|(not|n't) (use|call))"
+_BY_HAND = (
+    rf"\b(by hand|from scratch|yourself|from (the|its|their) (formula|definition))"
+    r"|numpy (only|alone)|only numpy"
+    rf"|{_NOT_USING} (statsmodels|scikit-learn|sklearn|(a|any) (\w+ )?(library|ready-made))"
+)
+_NOT_CHANGING = (
+    r"\b(not|n't|without) (chang|modif|alter|overwrit)|\bun(changed|touched)\b|\bas it (is|was)\b|\ba copy\b"
+)
 
 
 def stated_demands(prompt: str, solution: Answers) -> tuple[Demand, ...]:
@@ -38,3 +50,22 @@ def stated_demands(prompt: str, solution: Answers) -> tuple[Demand, ...]:
     if len(named) == 1 and named == used and not re.search(_FREE_CHOICE, text):
         demands.append(Demand.LIBRARY)
     return tuple(demands)
+
+
+def stated_rules(prompt: str, question: Question, solution: Sequence[str]) -> Iterator[Rule]:
+    """`solution` is the master's code, down to this question's."""
+    text = " ".join(prompt.replace("*", "").split())
+    lists = re.finditer(rf"{_NOT_USING} (?P<names>(\w+'s? |the )?`[^`]+`((,| or| nor|, or) `[^`]+`)*)", text)
+    barred = [name for found in lists for name in re.findall(r"(\w+)(?:\([^`]*)?`", found["names"])]
+    allowed = set(re.findall(r"\w+", " ".join(re.findall("`.+?`", text)))).difference(barred)
+    on_changes = [part for part in re.split(r"[.;:] ", text) if re.search(_NOT_CHANGING, part, re.IGNORECASE)]
+    for check in question.checks:
+        route = question.route_to(check, solution)
+        if barred:
+            yield Rule(check, RuleKind.WITHOUT, barred)
+        if re.search(_BY_HAND, text, re.IGNORECASE) and has_own_work(route.steps):
+            yield Rule(check, RuleKind.BY_HAND, sorted(READY_MADE - route.words - allowed))
+        if kept := [name for name in route.solution.inputs if f"`{name}`" in " ".join(on_changes)]:
+            yield Rule(check, RuleKind.KEEPS_TABLES, kept)
+        if on_changes and question.calls_like(check)[:1] == [check]:
+            yield Rule(check, RuleKind.KEEPS_ARGUMENTS, [check.partition("(")[0]])

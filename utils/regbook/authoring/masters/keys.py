@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from regbook.authoring.masters.demands import stated_demands
+from regbook.authoring.masters.demands import stated_demands, stated_rules
 from regbook.authoring.masters.master import Master, MasterCell, Role, mistake_header
 from regbook.authoring.masters.rehearsal import CellRun, Rehearsal, without_consequences
 from regbook.authoring.masters.settings import read_credit
@@ -21,6 +21,7 @@ from regbook.checks.compare.tolerance import tolerance_of
 from regbook.checks.data_files import file_digest
 from regbook.checks.judge import Outcome, judge
 from regbook.checks.key import Answers, Demand, Key, Mistake, Question, Section, pack_key, unpack_key
+from regbook.checks.workings.rules import Rule, breach_of
 from regbook.checks.workings.syntax import words_in
 
 # Notebook editors slow down on longer cells.
@@ -77,6 +78,7 @@ def _key_to(
         if question and result.cell.role is Role.ANSWER:
             question = replace(question, answers={name: result.answers[name] for name in question.judged})
             question = replace(question, demands=_demands(master, question, rehearsal))
+            question = replace(question, rules=_rules(master, question))
             question = replace(question, hidden=question.hidden or _reveals(question, questions.values()))
             # A slip in an open question could give the very answer to a hidden one.
             if question.hidden or not any(other.hidden for other in questions.values() if other.answers):
@@ -167,6 +169,21 @@ def _demands(master: Master, question: Question, rehearsal: Rehearsal) -> tuple[
         demand
         for demand in stated_demands(master.prompt_of(question.id), question.answers)
         if all(judge(replace(question, demands=(demand,)), other).credit == 1 for other in alternatives)
+    )
+
+
+def _rules(master: Master, question: Question) -> tuple[Rule, ...]:
+    """Those that the prompt states, and that the solution and every alternative keep to."""
+    (answer,) = master.cells_of(question.id, Role.ANSWER)
+    if "strict" in answer.cell.metadata and Demand.METHOD not in question.demands:
+        return ()
+    above = master.cells[: master.cells.index(answer)]
+    code = [item.cell.source for item in above if item.is_code and item.role in (Role.GIVEN, Role.ANSWER)]
+    right = [[*code, item.cell.source] for item in (answer, *master.cells_of(question.id, Role.ALTERNATIVE))]
+    return tuple(
+        rule
+        for rule in stated_rules(master.prompt_of(question.id), question, right[0])
+        if not any(breach_of(rule, question.route_to(rule.check, cells)) for cells in right)
     )
 
 

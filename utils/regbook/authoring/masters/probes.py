@@ -17,7 +17,6 @@ from regbook.checks.judge import Outcome, judge
 from regbook.checks.key import DEFAULT_TOLERANCE, Key, Question, Slip
 
 _OFF = 1.02
-_KEPT = r"(?:not (?:change|modify|alter) |[Ll]eave (?=`\w+` unchanged))`(\w+)`"
 _TIGHTEN = "Lower `tolerance` or `absolute`."
 
 
@@ -34,9 +33,6 @@ def loose_checks(master: Master, key: Key) -> Iterator[tuple[int, str]]:
             yield cell.line, f"`{name}` also passes when {slip}. {_TIGHTEN}"
         for function, name in _fixed_arguments(question, cell.cell.source):
             yield cell.line, f"`{function}` may ignore its argument, as each check gives `{name}`. Vary it."
-        for name in re.findall(_KEPT, " ".join(master.prompt_of(question.id).split())):
-            if not question.requirements:
-                yield cell.line, f"the prompt says to leave `{name}` as it is. Test that under `require`."
         for name in _unchecked(question, master.prompt_of(question.id), cell.cell.source):
             yield cell.line, f"the prompt asks for `{name}`, but nothing checks it. Add it to `check`."
 

@@ -182,6 +182,7 @@ _FORMAT: dict[str, tuple[Any, dict[str, Reader]]] = {
             "colour_centre": _optional(_number),
             "horizontal_bars": _flag,
             "log_axes": _texts,
+            "positive_axes": _texts,
         },
     ),
     "Form": (Form, {"holds": Kind, "length": _optional(_count)}),

@@ -105,6 +105,7 @@ class Plot:
     colour_centre: float | None = None
     horizontal_bars: bool = False
     log_axes: tuple[str, ...] = ()  # Which of "horizontal" and "vertical" are logarithmic in some panel.
+    positive_axes: tuple[str, ...] = ()  # Those of them that cannot show a negative value, as `symlog` can.
 
     def __post_init__(self) -> None:
         if self.bar_labels and len(self.bar_labels) != len(self.bars):

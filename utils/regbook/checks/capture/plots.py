@@ -60,7 +60,8 @@ def capture_plot(value: Any) -> Plot | Missing | Unreadable | None:
         bar_set_sizes=tuple(map(len, drawn["bars"])),
         axis_labels=(panels[0].get_xlabel(), panels[0].get_ylabel()),
         colour_centre=_colour_centre(panels),
-        log_axes=_log_axes(panels),
+        log_axes=_axes_with_scale(panels, "log", "symlog"),
+        positive_axes=_axes_with_scale(panels, "log"),
         horizontal_bars=any(_is_horizontal(container) for axes in panels for container in axes.containers),
     )
 
@@ -199,12 +200,12 @@ def _bar_labels(axes: "Axes") -> Iterator[str]:
     yield from ("" for heights in _steps_in(axes) for _ in heights)
 
 
-def _log_axes(panels: list["Axes"]) -> tuple[str, ...]:
+def _axes_with_scale(panels: list["Axes"], *kinds: str) -> tuple[str, ...]:
     scales = {
         "horizontal": {axes.get_xscale() for axes in panels},
         "vertical": {axes.get_yscale() for axes in panels},
     }
-    return tuple(axis for axis, used in scales.items() if "log" in used)
+    return tuple(axis for axis, used in scales.items() if used.intersection(kinds))
 
 
 def _is_horizontal(container: Any) -> bool:

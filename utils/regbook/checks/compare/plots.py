@@ -116,7 +116,7 @@ def first_fault(answer: Plot, expected: Plot, tolerance: Tolerance) -> Fault | N
 
 
 def _hides_negative_values(answer: Plot, expected: Plot) -> bool:
-    added = set(answer.log_axes).difference(expected.log_axes) if len(answer.panel_sizes) == 1 else set()
+    added = set(answer.positive_axes).difference(expected.log_axes) if len(answer.panel_sizes) == 1 else set()
     axes = [place for place, axis in enumerate(("horizontal", "vertical")) if axis in added]
     return any(np.mean(curve[:, axes] < 0) > 0.1 for curve in expected.curves if axes)
 
@@ -220,7 +220,8 @@ def count_strays(answer: Plot, expected: Plot, tolerance: Tolerance) -> int:
 def _has_values(given: np.ndarray, wanted: np.ndarray, tolerance: Tolerance) -> bool:
     if len(given) < len(wanted):
         return False
-    nearest = np.array([given[np.abs(given - length).argmin()] for length in wanted])
+    ordered = np.sort(given)
+    nearest = ordered[np.searchsorted((ordered[1:] + ordered[:-1]) / 2, wanted)]
     return bool(tolerance.close(nearest, wanted).all())
 
 

@@ -55,8 +55,7 @@ def _in_functions(route: Route) -> Iterator[str]:
             if wanted and not wanted & route.words and (used := words.intersection(group)):
                 yield f"Its code uses `{min(used)}`, {_ELSE}."
     for function, item in syntax.items_in(route.steps, route.names).items():
-        is_called_once = sum(name == function for name, _ in syntax.calls_in(route.steps)) == 1
-        if is_called_once and route.solution.items.get(function, item) != item:
+        if route.solution.items.get(function, item) != item:
             yield f"Its code takes another item of what `{function}` returns than the one asked for."
 
 

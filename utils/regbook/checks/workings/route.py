@@ -15,11 +15,16 @@ class Route:
     ) -> None:
         """`cells` is the student's code as it ran, and `beside` holds the question's other names."""
         self.names, self.solution, self._beside = names, solution, beside
-        parsed = list(map(statements_in, cells))
-        self.notebook = [statement for cell in parsed for statement in cell]
+        self._cells = list(map(statements_in, cells))
+        self.notebook = [statement for cell in self._cells for statement in cell]
         self.provided = {*solution.inputs, *solution.rivals} - set(names)
-        self.steps = behind(names, parsed, self.provided)
+        self.steps = behind(names, self._cells, self.provided)
         self.reads, self.words = syntax.reads_in(self.steps), syntax.words_in(self.steps)
+
+    @cached_property
+    def cell(self) -> Sequence[Statement]:
+        """The one that holds its last step."""
+        return next((cell for cell in reversed(self._cells) if set(self.steps[-1:]) & set(cell)), ())
 
     @cached_property
     def upstream(self) -> list[Statement]:

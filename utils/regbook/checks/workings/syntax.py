@@ -167,7 +167,7 @@ def _is_expansion(method: ast.expr, statements: Sequence[Statement]) -> bool:
 
 
 def items_in(statements: Sequence[Statement], names: Collection[str]) -> dict[str, int]:
-    """From `name = function(...)[1]` and `_, name = function(...)`."""
+    """From `name = function(...)[1]` and `_, name = function(...)`, for a function that is called once."""
     items: dict[str, int] = {}
     for statement in statements:
         match statement.node:
@@ -178,7 +178,8 @@ def items_in(statements: Sequence[Statement], names: Collection[str]) -> dict[st
             case _:
                 continue
         items |= {function_of(call): position for position in positions}
-    return items
+    counts = Counter(function for function, _ in calls_in(statements))
+    return {function: item for function, item in items.items() if counts[function] == 1}
 
 
 def settings_in(statements: Sequence[Statement], inputs: Collection[str]) -> dict[str, str]:

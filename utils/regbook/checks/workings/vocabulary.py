@@ -134,6 +134,35 @@ DRAWING = {
     "axline",
     "grid",
 }
+ARITHMETIC = {
+    "dot",
+    "matmul",
+    "subtract",
+    "multiply",
+    "divide",
+    "sub",
+    "mul",
+    "div",
+    "einsum",
+    "solve",
+    "inv",
+}
+# Each gives at once what an exercise may ask to be worked out.
+READY_MADE = {
+    word
+    for words in (
+        "OLS ols WLS wls Logit LinearRegression LogisticRegression Ridge polyfit linregress lstsq",
+        "predict predict_proba fittedvalues resid get_prediction get_margeff",
+        "rsquared rsquared_adj prsquared ssr ess centered_tss mse_resid llf loglike deviance aic bic",
+        "bse HC0_se HC1_se HC2_se HC3_se cov_params tvalues pvalues conf_int fvalue f_pvalue llr llr_pvalue",
+        "t_test f_test wald_test compare_f_test compare_lr_test anova_lm ttest_ind het_breuschpagan",
+        "hat_matrix_diag cooks_distance resid_studentized_internal resid_studentized_external",
+        "variance_inflation_factor durbin_watson corr corrcoef pearsonr zscore StandardScaler",
+        "r2_score mean_squared_error root_mean_squared_error mean_absolute_error log_loss brier_score_loss",
+        "accuracy_score precision_score recall_score f1_score roc_auc_score cross_val_score",
+    )
+    for word in words.split()
+}
 TAKE_ROWS = {"iloc", "sample", "query", "head"}
 FIT = {"fit", "lstsq", "polyfit", "linregress", "solve", "inv", "pinv", "cov", "corr", "minimize"}
 

@@ -36,7 +36,15 @@ def follow_through(
     solution: Solution, notebook: PreparedNotebook, ran: JobResult, scored: Scored
 ) -> Running[Scored]:
     """The scores with follow-through. No code runs again unless one wrong answer builds on another."""
-    wrong = [one for one in solution.key.questions.values() if scored.results[one.id].outcome in _WRONG]
+
+    def has_wrong_values(question: Question) -> bool:
+        """An answer that breaks a rule on method waits for a marker, and has led nothing astray."""
+        if scored.results[question.id].outcome not in _WRONG:
+            return False
+        step = ran.get(scored.judged_at[solution.slots[question.id]])
+        return not question.rules or check_result(question, step).outcome != Outcome.CORRECT
+
+    wrong = list(filter(has_wrong_values, solution.key.questions.values()))
     if len(wrong) < 2:
         return scored
     return (yield from _Following(solution, notebook, ran, scored, wrong).run())

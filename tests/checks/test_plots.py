@@ -308,3 +308,26 @@ def test_a_band_must_be_sorted_even_if_it_is_straight(verdict_on):
         return axes_with(points, lambda axes: axes.fill_between(x, x / 9, x / 9 + 4))
 
     assert "to and fro" in verdict_on(band(EXPER), band(np.sort(EXPER)), demands=(Demand.BAND,)).message
+
+
+@pytest.mark.parametrize("style", ["bar", "step"])
+def test_a_histogram_stands_over_the_right_values(verdict_on, style):
+    def histogram(values, label=""):
+        return axes_with(
+            lambda axes: axes.hist(values, 9, histtype=style), lambda axes: axes.set_xlabel(label)
+        )
+
+    solution = axes_with(lambda axes: axes.hist(WAGE, 9))
+    for wrong in (WAGE * np.log(10), WAGE + 100, -WAGE):
+        assert "over other values" in verdict_on(histogram(wrong), solution).message
+    for right in (histogram(WAGE), histogram(WAGE / 1000, "Thousands")):
+        assert verdict_on(right, solution).outcome is Outcome.CORRECT
+
+
+def test_figures_with_other_axes_are_other_mistakes(verdict_on):
+    def scaled(**scales):
+        return axes_with(points, lambda axes: axes.set(**scales))
+
+    mistakes = {"linear": scaled(), "half": scaled(yscale="log")}
+    verdict = verdict_on(scaled(yscale="log"), scaled(xscale="log"), mistakes, demands=(Demand.SCALE,))
+    assert verdict.mistake.name == "half"

@@ -86,7 +86,9 @@ def _is_as_mistaken(answer: Answer, mistaken: Answer, right: Answer, tolerance: 
         case Plot() as drawn, Plot() as known, Plot(curves=wanted):
             if len(known.curves) < min(len(drawn.curves), len(wanted)) or len(known.bars) < len(drawn.bars):
                 return False
-            return same(drawn, known, tolerance)
+            return same(drawn, known, tolerance) and not (
+                Demand.SCALE in tolerance.demands and drawn.log_axes != known.log_axes
+            )
         case Table(columns=given), Table(columns=known_columns), Table(columns=wanted_columns):
             if known_columns != wanted_columns and len(given or ()) > len(known_columns or ()):
                 return False

@@ -9,6 +9,7 @@ from regbook.checks.workings.rules import Rule, RuleKind, has_own_work
 from regbook.checks.workings.vocabulary import READY_MADE
 
 _ROWS, _COLUMNS = r"\b(rows?|index|indexed)\b", r"\bcolumns?\b"
+_IN_SENTENCE = r"([^.]|\.(?=\S))*"
 _WHICH = r"(that|this|the|the same|their original|\w+(cending|creasing))"
 _START = r"([-−]?\d[\d,.]*|\w+ (smallest|lowest)( \S+){0,4})"
 _STATED_BY = {
@@ -19,7 +20,7 @@ _STATED_BY = {
     Demand.REFERENCE: r"\b(reference|base(line)? (level|group|category))s?\b|\bas (the|its) base(line)?\b",
     Demand.SEED: r"\brandom_state\b",
     Demand.DIRECTION: r"\b(horizontal|vertical) bar",
-    Demand.LAYOUT: rf"{_ROWS}[^.]*{_COLUMNS}|{_COLUMNS}[^.]*{_ROWS}",
+    Demand.LAYOUT: rf"{_ROWS}{_IN_SENTENCE}{_COLUMNS}|{_COLUMNS}{_IN_SENTENCE}{_ROWS}",
     Demand.SPAN: rf"\bfrom {_START} to |\d, (…|\.\.\.),? \d|\bown range\b",
     Demand.SCALE: r"\blog(arithmic)?[ -](\w+ )?(scale|axis|axes)|\b(axis|axes) (is |are )?logarithmic",
     Demand.LEGEND: r"\b(a|the) legend\b",

@@ -57,10 +57,11 @@ def _fixed_arguments(question: Question, solution: str) -> Iterator[tuple[str, s
     calls = [
         node for one in question.judged for node in ast.walk(ast.parse(one)) if isinstance(node, ast.Call)
     ]
+    names = {name for expression in question.judged for name in notebook_names(expression)}
     for function in (node.name for node in parsed(solution) if isinstance(node, ast.FunctionDef)):
         for given in zip(*(call.args for call in calls if function_of(call) == function), strict=False):
-            if isinstance(given[0], ast.Name) and len(set(map(ast.unparse, given))) == 1:
-                yield function, given[0].id
+            if len(texts := set(map(ast.unparse, given))) == 1 and texts <= names:
+                yield function, texts.pop()
 
 
 def _unchecked(question: Question, prompt: str, solution: str) -> list[str]:

@@ -79,7 +79,7 @@ def _in_mistake(question: Question, result: CellRun) -> Iterator[str]:
     verdict = judge(question, result.answers)
     others = [other.name for other in matching_mistakes(question, result.answers) if other.name != name]
     if verdict.outcome is Outcome.CORRECT:
-        yield f"the mistake `{name}` passes as right. Check more, lower the tolerance, or use smaller data."
+        yield f"the mistake `{name}` passes as right. Check more, set `strict`, or lower the tolerance."
     elif others:
         yield f"the mistake `{name}` cannot be told from `{others[0]}`. Merge them, or check more."
     elif verdict.mistake is None or verdict.mistake.name != name:

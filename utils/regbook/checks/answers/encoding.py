@@ -181,6 +181,7 @@ _FORMAT: dict[str, tuple[Any, dict[str, Reader]]] = {
             "axis_labels": _texts,
             "colour_centre": _optional(_number),
             "horizontal_bars": _flag,
+            "histograms": _many(_points),
             "log_axes": _texts,
             "positive_axes": _texts,
         },

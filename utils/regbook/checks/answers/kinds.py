@@ -101,6 +101,7 @@ class Plot:
     out_of_view: int = 0  # How many of them lie beyond the limits of their axes.
     bar_labels: tuple[str, ...] = ()
     bar_set_sizes: tuple[int, ...] = ()  # How many of the bars each call drew.
+    histograms: tuple[np.ndarray, ...] = ()  # Of bars that touch, the middle and the height of each.
     axis_labels: tuple[str, ...] = ()
     colour_centre: float | None = None
     horizontal_bars: bool = False

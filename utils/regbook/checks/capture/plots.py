@@ -58,6 +58,7 @@ def capture_plot(value: Any) -> Plot | Missing | Unreadable | None:
         out_of_view=out_of_view,
         bar_labels=tuple(label for axes in panels for label in _bar_labels(axes)),
         bar_set_sizes=tuple(map(len, drawn["bars"])),
+        histograms=tuple(bins for axes in panels for bins in _histograms(axes)),
         axis_labels=(panels[0].get_xlabel(), panels[0].get_ylabel()),
         colour_centre=_colour_centre(panels),
         log_axes=_axes_with_scale(panels, "log", "symlog"),
@@ -104,20 +105,36 @@ def _collect(axes: "Axes", drawn: dict[str, list[np.ndarray]]) -> None:
     for container in axes.containers:
         if (lengths := getattr(container, "datavalues", None)) is not None:
             drawn["bars"].append(_floats(lengths)[np.isfinite(_floats(lengths))])
-    drawn["bars"].extend(_steps_in(axes))
+    drawn["bars"].extend(heights for _, heights in _steps_in(axes))
 
 
-def _steps_in(axes: "Axes") -> Iterator[np.ndarray]:
-    """The heights of each histogram that is drawn as one outline."""
+def _steps_in(axes: "Axes") -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """The edges and the heights of each histogram that is drawn as one outline."""
     from matplotlib.patches import Polygon, StepPatch
 
     for patch in axes.patches:
         if isinstance(patch, StepPatch):
-            yield np.nan_to_num(_floats(patch.get_data()[0]))
+            heights, edges, _ = patch.get_data()
+            yield _floats(edges), np.nan_to_num(_floats(heights))
         elif isinstance(patch, Polygon) and len(outline := _finite(patch.get_xy())) > 6:
-            top = outline[1 : outline[:, 0].argmax() + 1, 1]
+            across, top = outline[1 : outline[:, 0].argmax() + 1].T
             if np.array_equal(top[::2], top[1::2]):
-                yield top[::2]
+                yield np.append(across[::2], across[-1:]), top[::2]
+
+
+def _histograms(axes: "Axes") -> Iterator[np.ndarray]:
+    for container in axes.containers if not _has_named_ticks(axes.xaxis) else ():
+        if len(getattr(container, "datavalues", ())) > 3 and not _is_horizontal(container):
+            lefts, widths = np.array([(bar.get_x(), bar.get_width()) for bar in container], dtype=float).T
+            if np.allclose(np.diff(lefts), widths[:-1], rtol=0.12, atol=0):
+                yield _finite(np.column_stack([lefts + widths / 2, _floats(container.datavalues)]))
+    for edges, heights in _steps_in(axes):
+        yield _finite(np.column_stack([(edges[:-1] + edges[1:]) / 2, heights]))
+
+
+def _has_named_ticks(axis: Any) -> bool:
+    """Ticks that matplotlib chose by itself are a scale, and name no bar."""
+    return type(axis.get_major_locator()).__name__ in ("FixedLocator", "StrCategoryLocator")
 
 
 def _reference_lines(axes: "Axes") -> Iterator[np.ndarray]:
@@ -183,13 +200,8 @@ def _bar_labels(axes: "Axes") -> Iterator[str]:
             continue
         along = int(_is_horizontal(container))
         axis = (axes.xaxis, axes.yaxis)[along]
-        ticks = np.asarray(axis.get_majorticklocs())
-        # Ticks that matplotlib chose by itself are a scale, and name no bar.
-        is_named = len(ticks) and type(axis.get_major_locator()).__name__ in (
-            "FixedLocator",
-            "StrCategoryLocator",
-        )
-        labels = axis.get_major_formatter().format_ticks(list(ticks)) if is_named else []
+        ticks = np.asarray(axis.get_majorticklocs() if _has_named_ticks(axis) else [])
+        labels = axis.get_major_formatter().format_ticks(list(ticks)) if len(ticks) else []
         for bar, length in zip(container, _floats(lengths), strict=True):
             if np.isfinite(length):
                 place = round(bar.get_center()[along], 6)
@@ -197,7 +209,7 @@ def _bar_labels(axes: "Axes") -> Iterator[str]:
                     yield normal_label(labels[np.abs(ticks - place).argmin()])
                 else:
                     yield normal_label(place) if place % 1 == 0 and place >= 0 else ""
-    yield from ("" for heights in _steps_in(axes) for _ in heights)
+    yield from ("" for _, heights in _steps_in(axes) for _ in heights)
 
 
 def _axes_with_scale(panels: list["Axes"], *kinds: str) -> tuple[str, ...]:

@@ -42,6 +42,10 @@ def plot_reason(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | Non
             return f"shows {len(answer.bars):,} bars, but should show {len(expected.bars):,}"
         case Fault.BARS:
             return any_pattern(answer.bars, expected.bars)
+        case Fault.BINS:
+            pattern = any_pattern(answer.histograms[0][:, 0], expected.histograms[0][:, 0])
+            how = f": what is plotted there {pattern}" if pattern and len(answer.histograms) == 1 else ""
+            return f"has bars of the right heights over other values of the horizontal axis{how}"
         case Fault.BAR_DIRECTION:
             direction = "horizontal" if answer.horizontal_bars else "vertical"
             return f"has the right bars, but they are {direction}"

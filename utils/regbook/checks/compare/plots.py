@@ -32,6 +32,7 @@ class Fault(Enum):
     STRAY_POINTS = auto()
     LIMITS = auto()
     BARS = auto()
+    BINS = auto()
     BAR_LABELS = auto()
     BAR_DIRECTION = auto()
     COLOURS = auto()
@@ -75,6 +76,8 @@ def first_fault(answer: Plot, expected: Plot, tolerance: Tolerance) -> Fault | N
             return Fault.LIMITS
     if not _has_values(answer.bars, expected.bars, tolerance) or _has_stray_bars(answer, expected, tolerance):
         return Fault.BARS
+    if _has_other_bins(answer, expected, tolerance):
+        return Fault.BINS
     if _has_wrong_bar_labels(answer, expected, tolerance):
         return Fault.BAR_LABELS
     if Demand.DIRECTION in tolerance.demands and answer.horizontal_bars != expected.horizontal_bars:
@@ -179,7 +182,12 @@ def _in_units_of(expected: Plot, answer: Plot) -> Plot | None:
         return None
     curves, guides = (tuple(line * scale for line in lines) for lines in (answer.curves, answer.guides))
     return replace(
-        answer, points=answer.points * scale, bars=answer.bars * scale.prod(), curves=curves, guides=guides
+        answer,
+        points=answer.points * scale,
+        bars=answer.bars * (scale[1] if answer.histograms else scale.prod()),
+        histograms=tuple(bins * scale for bins in answer.histograms),
+        curves=curves,
+        guides=guides,
     )
 
 
@@ -232,6 +240,22 @@ def _has_stray_bars(answer: Plot, expected: Plot, tolerance: Tolerance) -> bool:
     sets = np.split(answer.bars, np.cumsum(answer.bar_set_sizes[:-1], dtype=int))
     counts = [np.count_nonzero(bars) for bars in sets if _has_values(bars, expected.bars, tolerance)]
     return bool(min(counts, default=0) > np.count_nonzero(expected.bars))
+
+
+def _has_other_bins(answer: Plot, expected: Plot, tolerance: Tolerance) -> bool:
+    """Values on a logarithmic axis look as their logarithms do, and a bar may stand on its bin's edge."""
+    if len(answer.histograms) < len(expected.histograms) or answer.log_axes != expected.log_axes:
+        return False
+
+    def shows(given: np.ndarray, wanted: np.ndarray) -> bool:
+        if min(len(given), len(wanted)) < 2:
+            return True
+        nearest = given[np.searchsorted((given[1:, 0] + given[:-1, 0]) / 2, wanted[:, 0])]
+        nearest = given if given.shape == wanted.shape else nearest
+        is_near = np.abs(nearest[:, 0] - wanted[:, 0]) <= 0.6 * np.abs(np.gradient(wanted[:, 0]))
+        return bool(np.all((is_near & tolerance.close(nearest[:, 1], wanted[:, 1])) | (wanted[:, 1] == 0)))
+
+    return not all(any(shows(given, wanted) for given in answer.histograms) for wanted in expected.histograms)
 
 
 def _has_exchanged_legend(answer: Plot, expected: Plot, tolerance: Tolerance) -> bool:

@@ -54,6 +54,9 @@ def _replay_assignment(assignment: Assignment, cases: list[Case]) -> Iterator[Ca
             if case["question"] == item.question:
                 question = assignment.key.questions[case["question"]]
                 with _undone_afterwards(namespace, case["code"]):
+                    for earlier in assignment.key.foundations_of(question):  # Their values are copies now.
+                        if not earlier.names_reused:
+                            work.check(earlier, namespace)
                     error = _run(case["code"], namespace)
                     verdict = work.check(question, namespace)
                 found = {name: getattr(verdict, name) for name in ("outcome", "message", "explained")}

@@ -100,6 +100,19 @@ def test_a_choice_outside_the_list_is_shown_the_list(verdict_on):
     )
 
 
+def test_a_requirement_is_not_blamed_for_a_wrong_value():
+    answers = {"x": capture([1.5, 2.5]), "len(x) == 2": capture(True)}
+    question = Question(
+        "q", "Q", checks=("x",), requirements={"len(x) == 2": "it has no total"}, answers=answers
+    )
+    assert "requires" not in verdict_in(question, x=[1.5]).message
+
+
+def test_zeros_are_not_put_down_to_a_named_mistake(verdict_on):
+    verdict = verdict_on([0, 0, 0], [0, 1, 1], {"filled-first": [0, 0, 0]})
+    assert verdict.message == "`x` holds one and the same value everywhere."
+
+
 def test_functions_and_requirements():
     question = Question(
         "f",

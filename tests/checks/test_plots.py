@@ -178,6 +178,8 @@ def two_lines(labels, title=None):
         ((["Not in a union", "In a union"],), (["Outside the union", "Union"],), True),
         ((["train", "test"],), ([],), True),
         ((["log-level", "log-log"],), (["log-log", "log-level"],), False),
+        ((["12 years", "16 years"],), (["16 years at school", "12 years at school"],), False),
+        ((["degree 2", "degree 1"],), (["Model 1", "Model 2"],), True),
         ((["rate 0.01", "rate 0.1"],), (["0.1", "0.01"],), False),
     ],
 )
@@ -303,6 +305,24 @@ def test_a_logarithmic_axis_must_not_hide_a_line(verdict_on):
     assert verdict_on(symmetric, drawn("plot", [1, -2, -4])).outcome is Outcome.CORRECT
 
 
+def test_a_band_may_be_a_polygon(verdict_on):
+    x = np.arange(5.0)
+    solution = axes_with(points, lambda axes: axes.fill_between(x, x, x + 4))
+    polygon = axes_with(points, lambda axes: axes.fill(np.r_[x, x[::-1]], np.r_[x, x[::-1] + 4]))
+    assert verdict_on(polygon, solution, demands=(Demand.BAND,)).outcome is Outcome.CORRECT
+
+
+def test_a_line_is_held_to_a_stated_number_of_values_and_to_no_points(verdict_on):
+    def curve(count, style="-"):
+        return lambda axes: axes.plot(np.linspace(0, 1, count), np.exp(np.linspace(0, 1, count)), style)
+
+    solution, settings = axes_with(curve(50)), {"demands": (Demand.BARE,), "fewest_vertices": 25}
+    assert "fewer than the 25" in verdict_on(axes_with(curve(10)), solution, **settings).message
+    assert "also points" in verdict_on(axes_with(curve(50), points), solution, **settings).message
+    assert verdict_on(axes_with(curve(40, "o-")), solution, **settings).outcome is Outcome.CORRECT
+    assert verdict_on(axes_with(curve(10), points), solution).outcome is Outcome.CORRECT
+
+
 def test_a_band_must_be_sorted_even_if_it_is_straight(verdict_on):
     def band(x):
         return axes_with(points, lambda axes: axes.fill_between(x, x / 9, x / 9 + 4))
@@ -320,6 +340,7 @@ def test_a_histogram_stands_over_the_right_values(verdict_on, style):
     solution = axes_with(lambda axes: axes.hist(WAGE, 9))
     for wrong in (WAGE * np.log(10), WAGE + 100, -WAGE):
         assert "over other values" in verdict_on(histogram(wrong), solution).message
+    assert "Check which rows" in verdict_on(histogram(WAGE[1:]), solution).message
     for right in (histogram(WAGE), histogram(WAGE / 1000, "Thousands")):
         assert verdict_on(right, solution).outcome is Outcome.CORRECT
 

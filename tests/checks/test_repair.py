@@ -15,13 +15,16 @@ def _no_hurry(monkeypatch):
     monkeypatch.setattr(repair, "_SECONDS", 60)
 
 
-def repair_of(solution, code, check="x"):
+def repair_of(solution, code, *checks):
+    checks = checks or ("x",)
     right, own = {}, {"_ih": [GIVEN, code]}
     exec(f"{GIVEN}\n{solution}", right)
     exec(f"{GIVEN}\n{code}", own)
-    question = Question("q", "Q", checks=(check,), answers={check: capture(evaluate(check, right))})
+    question = Question(
+        "q", "Q", checks=checks, answers={one: capture(evaluate(one, right)) for one in checks}
+    )
     before = {name: repr(value) for name, value in own.items()}
-    found = repair.repair_for(question, check, own, time.thread_time())
+    found = repair.repair_for(question, checks[-1], own, time.thread_time())
     assert {name: repr(value) for name, value in own.items()} == before
     return found
 
@@ -36,12 +39,20 @@ def repair_of(solution, code, check="x"):
         ("x = np.mean(v**2) / 7", "x = np.mean(v) ** 2 / 7", "x = np.mean", "where the power stands"),
         ("x = v.std(ddof=1)", "x = np.std(v)", "x = np.std(v)", "`ddof`"),
         ("x = np.percentile(v, 10 * p0)", "x = np.percentile(10 * p0, v)", "x = np", "two arguments"),
+        ("x = np.exp(-p0) / 7", "x = np.exp(p0) / 7", "x = np.exp", "a minus sign"),
+        ("x = np.log(1 - p0) / 7", "x = (1 - np.log(p0)) / 7", "x = (1", "inside the brackets"),
+        ("x = v[v >= 2.2].std()", "x = v[v > 2.2].std()", "x = v", "the comparison"),
         ("x = v.max() / 7", "x = v.argmax() / 7", "x = v.argmax", None),  # Two digits prove nothing.
     ],
 )
 def test_the_line_and_the_kind_of_slip_are_named(solution, code, line, words):
     found = repair_of(solution, code)
     assert (f"in `{line}" in found and words in found) if words else found is None
+
+
+def test_no_edit_may_spoil_a_right_value():
+    assert repair_of("s = v.sum() / 3\nx = 1 - v.sum() / 4", "s = v.sum() / 3\nx = 1 - s", "s", "x") is None
+    assert repair_of("s = v.sum() / 3\nx = 1 - v.sum() / 4", "s = v.sum() / 3\nx = 1 - s", "x") is not None
 
 
 def test_a_function_is_repaired_inside():

@@ -21,6 +21,7 @@ from regbook.checks.key import Demand
         ("Put alpha on a logarithmic horizontal axis.", [Demand.SCALE]),
         ("Draw each line over its group's own range.", [Demand.SPAN]),
         ("Add a legend and a line at zero. Label both axes.", [Demand.LEGEND, Demand.GUIDE, Demand.AXES]),
+        ("Leave out the workers' own points.", [Demand.BARE]),
         ("Build a pipeline.", [Demand.PIPELINE]),
         ("Take Adelie as the reference level.", [Demand.REFERENCE]),
         ("Draw a line from the smallest area in the sample to the largest.", [Demand.SPAN]),

@@ -41,9 +41,10 @@ def explain(
     *,
     names_right_ones: bool = True,
 ) -> Explanation:
-    sentences, explained, without_cause = [], False, ""
-    said = None  # Of the last value, after its name.
-    for name in wrong[:_MOST_SENTENCES]:
+    sentences: list[str] = []
+    explained, without_cause, previous = False, "", ""
+    findings: dict[str, str] = {}  # What was said of each value, after its name.
+    for name in _worth_saying(question, wrong)[:_MOST_SENTENCES]:
         cause = (
             f"`{name}` {doubts[name]}."
             if doubts and name in doubts
@@ -54,12 +55,13 @@ def explain(
             found or f"`{name}` {symptom(answers[name], question.answers[name], tolerance_of(question))}."
         )
         finding = sentence.removeprefix(f"`{name}`")
-        sentences.append(f"The same goes for `{name}`." if finding == said != sentence else sentence)
-        said = finding
+        if finding not in map(findings.get, question.calls_like(name)):
+            is_repeated = finding != sentence and sentences[-1:] == [f"`{previous}`{finding}"]
+            sentences.append(f"The same goes for `{name}`." if is_repeated else sentence)
+        findings[name], previous = finding, name
         if not (cause or explained or question.choices or isinstance(answers[name], Missing)):
             if cause := _departure(question, name, wrong, cells):
                 sentences.append(cause)
-                said = None
             elif name == wrong[0]:
                 without_cause = name
         if cause and without_cause in question.calls_like(name):
@@ -68,6 +70,12 @@ def explain(
     if names_right_ones and (right := [f"`{name}`" for name in _right_ones(question, answers, wrong)]):
         sentences.append(f"{', '.join(right)} {'is' if len(right) == 1 else 'are'} right.")
     return Explanation(" ".join(dict.fromkeys(sentences)), explained, without_cause)
+
+
+def _worth_saying(question: Question, wrong: Sequence[str]) -> list[str]:
+    """A wrong value can fail a requirement's test, and yet have the property that its sentence states."""
+    values = {used for name in wrong if name.isidentifier() for used in notebook_names(name)}
+    return [name for name in wrong if name in question.checks or values.isdisjoint(notebook_names(name))]
 
 
 def _right_ones(question: Question, answers: Answers, wrong: Sequence[str]) -> Iterator[str]:
@@ -83,7 +91,7 @@ def _right_ones(question: Question, answers: Answers, wrong: Sequence[str]) -> I
             yield name
 
 
-def message_of(mistake: Mistake, question: Question, answers: Answers, cells: Sequence[str]) -> str:
+def message_of(mistake: Mistake, question: Question, answers: Answers, cells: Sequence[str]) -> str | None:
     """An author says what the student did. That is certain only if little else could give their values."""
     given = {name: answers[name] for name in mistake.answers if not isinstance(answers[name], Missing)}
     exact = replace(tolerance_of(question), relative=1e-6, demands=(), equivalent=True)
@@ -99,7 +107,13 @@ def message_of(mistake: Mistake, question: Question, answers: Answers, cells: Se
     if is_certain:
         return mistake.message
     seen = (found for name in given for found in pitfalls_in(question.route_to(name, cells)))
-    return next(seen, f"{_PERHAPS} “{mistake.message}”")
+    is_empty = all(map(_is_degenerate, given.values()))
+    return next(seen, None if is_empty else f"{_PERHAPS} “{mistake.message}”")
+
+
+def _is_degenerate(answer: Answer) -> bool:
+    """Nothing but 0 or NaN, as any number of faults can leave."""
+    return isinstance(answer, Table) and not np.nan_to_num(answer.cells["number"]).any()
 
 
 def is_unlisted_choice(question: Question, name: str, answer: Answer) -> bool:

@@ -37,6 +37,7 @@ class Demand(StrEnum):
     LAYOUT = "layout"
     SPAN = "span"
     SCALE = "scale"
+    BARE = "bare"
     LEGEND = "legend"
     GUIDE = "guide"
     BAND = "band"
@@ -96,6 +97,7 @@ class Question:
     mistakes: tuple[Mistake, ...] = ()
     builds_on: tuple[str, ...] = ()  # The earlier questions whose answers its solution reads.
     demands: tuple[Demand, ...] = ()
+    fewest_vertices: int = 0  # Of a line, where the prompt says so.
     rules: tuple[Rule, ...] = ()
     earlier: Answers = field(default_factory=dict)  # The small answers that it builds on, unless hidden.
     read_from: tuple[str, ...] = ()  # The models among them of which its answer is a quantity.

@@ -72,11 +72,12 @@ def slip_behind(
 
 
 def is_common(answer: Answer) -> bool:
-    """Many a route leads to 12, to 2/3, to NaN, or to a probability of very nearly 1."""
+    """Many a route leads to 12, to 2/3, to one case in 2,001, to NaN, or to a probability of nearly 1."""
 
     def is_simple(number: float) -> bool:
         fraction = Fraction(number).limit_denominator(12) if abs(number) < 1 else 0
-        return any(
+        is_one_case = 1e-6 < number < 0.1 and math.isclose(1 / number, round(1 / number), rel_tol=1e-7)
+        return is_one_case or any(
             math.isclose(number, simple, rel_tol=1e-5) for simple in (float(f"{number:.2g}"), fraction)
         )
 

@@ -23,6 +23,7 @@ _STATED_BY = {
     Demand.LAYOUT: rf"{_ROWS}{_IN_SENTENCE}{_COLUMNS}|{_COLUMNS}{_IN_SENTENCE}{_ROWS}",
     Demand.SPAN: rf"\bfrom {_START} to |\d, (…|\.\.\.),? \d|\bown range\b",
     Demand.SCALE: r"\blog(arithmic)?[ -](\w+ )?(scale|axis|axes)|\b(axis|axes) (is |are )?logarithmic",
+    Demand.BARE: r"\b(leave out|without|no|not (draw|show|plot|add))( [\w']+){0,3} (points|scatter)\b",
     Demand.LEGEND: r"\b(a|the) legend\b",
     Demand.GUIDE: r"\b(horizontal|vertical|reference|dashed|zero) lines?\b|\blines? at\b|\bthe diagonal\b",
     Demand.BAND: r"\bbands?\b|\bshaded?\b",
@@ -51,6 +52,11 @@ def stated_demands(prompt: str, solution: Answers) -> tuple[Demand, ...]:
     if len(named) == 1 and named == used and not re.search(_FREE_CHOICE, text):
         demands.append(Demand.LIBRARY)
     return tuple(demands)
+
+
+def stated_vertices(prompt: str) -> int:
+    found = re.search(r"\b(?:through|at|on|of|over|using|with) at least (\d+) ", " ".join(prompt.split()))
+    return int(found[1]) if found else 0
 
 
 def stated_rules(prompt: str, question: Question, solution: Sequence[str]) -> Iterator[Rule]:

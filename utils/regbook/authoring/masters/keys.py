@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from regbook.authoring.masters.demands import stated_demands, stated_rules
+from regbook.authoring.masters.demands import stated_demands, stated_rules, stated_vertices
 from regbook.authoring.masters.master import Master, MasterCell, Role, mistake_header
 from regbook.authoring.masters.rehearsal import CellRun, Rehearsal, without_consequences
 from regbook.authoring.masters.settings import read_credit
@@ -78,6 +78,8 @@ def _key_to(
         if question and result.cell.role is Role.ANSWER:
             question = replace(question, answers={name: result.answers[name] for name in question.judged})
             question = replace(question, demands=_demands(master, question, rehearsal))
+            if Demand.SPAN in question.demands:
+                question = replace(question, fewest_vertices=stated_vertices(master.prompt_of(question.id)))
             question = replace(question, rules=_rules(master, question))
             question = replace(question, hidden=question.hidden or _reveals(question, questions.values()))
             # A slip in an open question could give the very answer to a hidden one.

@@ -124,10 +124,10 @@ def _steps_in(axes: "Axes") -> Iterator[tuple[np.ndarray, np.ndarray]]:
 
 def _histograms(axes: "Axes") -> Iterator[np.ndarray]:
     for container in axes.containers if not _has_named_ticks(axes.xaxis) else ():
-        if len(getattr(container, "datavalues", ())) > 3 and not _is_horizontal(container):
+        if len(heights := getattr(container, "datavalues", ())) > 3 and not _is_horizontal(container):
             lefts, widths = np.array([(bar.get_x(), bar.get_width()) for bar in container], dtype=float).T
             if np.allclose(np.diff(lefts), widths[:-1], rtol=0.12, atol=0):
-                yield _finite(np.column_stack([lefts + widths / 2, _floats(container.datavalues)]))
+                yield _finite(np.column_stack([lefts + widths / 2, _floats(heights)]))
     for edges, heights in _steps_in(axes):
         yield _finite(np.column_stack([(edges[:-1] + edges[1:]) / 2, heights]))
 
@@ -147,6 +147,7 @@ def _reference_lines(axes: "Axes") -> Iterator[np.ndarray]:
 def _band_edges(axes: "Axes") -> Iterator[np.ndarray]:
     """`fill_between` goes out along one edge and back along the other, with a vertex at each turn."""
     from matplotlib.collections import PolyCollection
+    from matplotlib.patches import Polygon
 
     for area in axes.collections[:20]:
         if isinstance(area, PolyCollection) and area.get_array() is None and len(area.get_paths()) == 1:
@@ -155,6 +156,11 @@ def _band_edges(axes: "Axes") -> Iterator[np.ndarray]:
             out, back = outline[1:turn], outline[-2:turn:-1]
             if 1 < len(out) < MAX_VALUES / 20 and np.array_equal(out[:, 0], back[:, 0]):
                 yield from (out, back)
+    for patch in axes.patches[:20]:  # `fill` has no further vertex at a turn.
+        if isinstance(patch, Polygon) and 4 < len(outline := _finite(patch.get_xy())) < MAX_VALUES / 20:
+            turn = len(outline) // 2
+            if np.array_equal(outline[:turn, 0], outline[turn : 2 * turn, 0][::-1]):
+                yield from (outline[:turn], outline[turn : 2 * turn][::-1])
 
 
 def _on_numeric_axis(axes: Any, vertices: np.ndarray) -> np.ndarray:

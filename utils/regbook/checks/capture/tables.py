@@ -71,7 +71,10 @@ def _count_values(value: Any, depth: int = 0) -> int:
 def _too_large(value: Any) -> str:
     shape: tuple[int, ...] = getattr(value, "shape", ())
     if len(shape) == 2 and shape[0] == shape[1]:
-        return f"is {shape[0]:,} by {shape[1]:,}. Combining a column with a flat vector gives such a square"
+        return (
+            f"is {shape[0]:,} by {shape[1]:,}, which is far too large. A matrix product can give such a "
+            "square, and so can combining a column with a flat vector"
+        )
     return f"holds more than {MAX_VALUES:,} values, far more than the answer has"
 
 

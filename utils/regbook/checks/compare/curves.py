@@ -26,10 +26,17 @@ def follows(given: np.ndarray, wanted: np.ndarray) -> bool:
     return not len(middles) or bool(np.mean(_distances(middles, wanted) > 2) <= 0.2)
 
 
+def is_among(wanted: np.ndarray, drawn: list[np.ndarray]) -> bool:
+    """Most right lines have the very same vertices, which is far quicker to see."""
+    is_copied = any(given.shape == wanted.shape and np.abs(given - wanted).max() < 0.1 for given in drawn)
+    return is_copied or any(follows(given, wanted) for given in drawn)
+
+
 def has_other_ends(drawn: list[np.ndarray], wanted: np.ndarray) -> bool:
-    spans = [curve[:, 0] for curve in drawn if follows(curve, wanted)]
-    errors = [max(abs(x.min() - wanted[:, 0].min()), abs(x.max() - wanted[:, 0].max())) for x in spans]
-    return min(errors, default=0) > 1
+    ends = np.array([wanted[:, 0].min(), wanted[:, 0].max()])
+    whole = [curve for curve in drawn if np.abs([curve[:, 0].min(), curve[:, 0].max()] - ends).max() <= 1]
+    # A reference line has no ends, so it has no wrong ones.
+    return not is_among(wanted, whole) and is_among(wanted, drawn)
 
 
 def lies_on(given: np.ndarray, line: np.ndarray) -> bool:

@@ -61,12 +61,20 @@ def same_groups(given: Sequence[str], wanted: Sequence[str]) -> dict[int, int]:
         counts = Counter(sense for label in found for sense in label)
         return [{sense for sense in label if counts[sense] == 1} for label in found]
 
+    def numbers(labels: Sequence[str]) -> set[str]:
+        return {word for label in senses(labels) for word, _ in label if word.isdecimal()}
+
+    # 1, 2, 3 may only number the lines.
+    values = (
+        numbers(wanted) if numbers(given) == numbers(wanted) and not {"1", "2"} <= numbers(wanted) else ()
+    )
     pairs = [
         (own, other)
         for (own, ours), (other, theirs) in itertools.product(
             enumerate(senses(given)), enumerate(senses(wanted))
         )
-        if any(len(word) > 2 for word, _ in ours & theirs) or given[own] == wanted[other] != ""
+        if any(len(word) > 2 or word in values for word, _ in ours & theirs)
+        or given[own] == wanted[other] != ""
     ]
     owns, others = (Counter(pair[side] for pair in pairs) for side in (0, 1))
     return {own: other for own, other in pairs if owns[own] == others[other] == 1}

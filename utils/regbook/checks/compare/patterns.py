@@ -83,9 +83,9 @@ def number_pattern(given: np.ndarray, expected: np.ndarray) -> str | None:
         if pattern := _factor(given, expected):
             return pattern
     if given.size == 1 and not have_digits(given, 2) and _is_count_of(expected.item(), given.item()):
-        return "is a share, where a count is asked for"
+        return "is a share or a mean, where a count or a total is asked for"
     if given.size == 1 and _is_count_of(given.item(), expected.item()):
-        return "is a count, where a share is asked for"
+        return "is a count or a total, where a share or a mean is asked for"
     if given.size == 1 and are_whole(expected) and expected.item() > 20 and abs(given - expected).item() == 1:
         return "is off by exactly 1. Look at what you round, and where a count starts and ends"
     return None
@@ -145,7 +145,7 @@ def _factor(given: np.ndarray, expected: np.ndarray) -> str | None:
         if all(_is_ratio_of_divisors(ratio, precision) for ratio in ratios):
             return "is off by a ratio such as n/(n − 1). Check the divisor, or the degrees of freedom"
         if all(2.5 < ratio < 1e5 and abs(ratio - round(ratio)) < precision * ratio for ratio in ratios):
-            size = "large" if factor > 1 else "small"
+            size = "large" if min(factors) > 1 else "small" if max(factors) < 1 else "large or too small"
             # A small one may be the number of columns or classes.
             kind = "a factor such as n or √n" if min(ratios) > 20 else "a whole factor or its root"
             return f"is too {size} in size, by {kind}. Check what you multiply and divide by"
@@ -236,7 +236,9 @@ def _line(given: np.ndarray, expected: np.ndarray) -> str | None:
     if given.size > 3 and agree(given_spread / given.std(), spread / expected.std(), 1e-4):
         return "has the right pattern, but another centre and scale"
     if given.ndim == 2 and len(given) > 3 and given.shape[1] > 1:
-        given_scores, scores = ((x - x.mean(axis=0)) / x.std(axis=0) for x in (given, expected))
+        given_scores, scores = (
+            np.nan_to_num((x - x.mean(axis=0)) / x.std(axis=0)) for x in (given, expected)
+        )
         if agree(given_scores, scores, 1e-4):
             return "has the right rows, but its columns have other centres or scales"
     return None

@@ -9,6 +9,7 @@ from regbook.checks.compare.curves import (
     follows,
     how_it_is_drawn,
     how_it_runs,
+    is_among,
     is_sorted,
 )
 from regbook.checks.compare.patterns import any_pattern
@@ -23,7 +24,7 @@ from regbook.checks.compare.plots import (
     in_units,
     room_for_curves,
 )
-from regbook.checks.compare.tolerance import Tolerance
+from regbook.checks.compare.tolerance import Tolerance, are_whole
 
 
 def plot_reason(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | None:
@@ -41,7 +42,7 @@ def plot_reason(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | Non
         case Fault.BARS if len(answer.bars) != len(expected.bars):
             return f"shows {len(answer.bars):,} bars, but should show {len(expected.bars):,}"
         case Fault.BARS:
-            return any_pattern(answer.bars, expected.bars)
+            return any_pattern(answer.bars, expected.bars) or _total_reason(answer, expected)
         case Fault.BINS:
             pattern = any_pattern(answer.histograms[0][:, 0], expected.histograms[0][:, 0])
             how = f": what is plotted there {pattern}" if pattern and len(answer.histograms) == 1 else ""
@@ -62,6 +63,12 @@ def plot_reason(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | Non
             return "has a logarithmic axis, which cannot show its negative values"
         case Fault.SPAN:
             return "has a line that does not start and end where the question says"
+        case Fault.COARSE_LINE:
+            return (
+                f"has the right line, but through fewer than the {tolerance.fewest_vertices} values asked for"
+            )
+        case Fault.UNWANTED_POINTS:
+            return "has the right lines, but also points, which the question says to leave out"
         case Fault.LEGEND:
             return "has the right lines, but its legend gives them each other's names"
         case Fault.NO_LEGEND:
@@ -87,6 +94,15 @@ def plot_reason(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | Non
         case Fault.CENTRE:
             return "has the right values, but its colours are not centred where the question asks"
     return _line_reason(answer, expected, tolerance)
+
+
+def _total_reason(answer: Plot, expected: Plot) -> str | None:
+    given, wanted = answer.bars.sum(), expected.bars.sum()
+    if not (expected.histograms and are_whole(answer.bars) and are_whole(expected.bars)):
+        return None
+    if given != wanted:
+        return f"counts {given:,.0f} values in all, where there are {wanted:,.0f}. Check which rows it shows"
+    return None
 
 
 def _points_reason(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | None:
@@ -138,7 +154,7 @@ def _line_reason(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | No
         return "joins the observed points themselves, which is not the line asked for"
     room = room_for_curves(expected, tolerance)
     drawn, wanted = in_units(answer.curves, room), in_units(expected.curves, room)
-    absent = [line for line in wanted if not any(follows(given, line) for given in drawn)]
+    absent = [line for line in wanted if not is_among(line, drawn)]
     wrong = [given for given in drawn[:10] if not any(follows(given, line) for line in wanted)]
     # A line of two vertices beside a longer one is a guide, such as a diagonal.
     wrong = sorted(wrong, key=len, reverse=True)[: len(absent)]

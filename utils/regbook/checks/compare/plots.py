@@ -9,8 +9,8 @@ import numpy as np
 
 from regbook.checks.answers import Plot
 from regbook.checks.compare.curves import (
-    follows,
     has_other_ends,
+    is_among,
     is_beside,
     is_sorted,
     lies_on,
@@ -39,6 +39,8 @@ class Fault(Enum):
     CENTRE = auto()
     LINE = auto()
     SPAN = auto()
+    COARSE_LINE = auto()
+    UNWANTED_POINTS = auto()
     LEGEND = auto()
     SCALE = auto()
     NEGATIVE_ON_LOG = auto()
@@ -89,13 +91,12 @@ def first_fault(answer: Plot, expected: Plot, tolerance: Tolerance) -> Fault | N
             return Fault.COLOURS
     if expected.colour_centre is not None and answer.colour_centre != expected.colour_centre:
         return Fault.CENTRE
-    for wanted in expected.curves:
-        room = room_for_curves(expected, tolerance)
-        if not any(follows(given, wanted / room) for given in in_units(answer.curves + answer.guides, room)):
-            return Fault.LINE
-        # A reference line has no ends, so it has no wrong ones.
-        if Demand.SPAN in tolerance.demands and has_other_ends(in_units(answer.curves, room), wanted / room):
-            return Fault.SPAN
+    if expected.curves and (fault := _fault_in_lines(answer, expected, tolerance)):
+        return fault
+    if Demand.BARE in tolerance.demands and len(answer.points) > _MOST_MARKS and not len(expected.points):
+        marked = np.concatenate([np.empty((0, 2)), *answer.curves])
+        if np.sum(~are_among(answer.points, marked, answer, tolerance)) > _MOST_MARKS:
+            return Fault.UNWANTED_POINTS
     if _has_exchanged_legend(answer, expected, tolerance):
         return Fault.LEGEND
     if Demand.SCALE in tolerance.demands and not set(expected.log_axes) <= set(answer.log_axes):
@@ -118,6 +119,20 @@ def first_fault(answer: Plot, expected: Plot, tolerance: Tolerance) -> Fault | N
     return Fault.NEAR_LINE if _has_line_beside(answer, expected, tolerance) else None
 
 
+def _fault_in_lines(answer: Plot, expected: Plot, tolerance: Tolerance) -> Fault | None:
+    room = room_for_curves(expected, tolerance)
+    drawn, guides = in_units(answer.curves, room), in_units(answer.guides, room)
+    for wanted in in_units(expected.curves, room):
+        if not is_among(wanted, drawn + guides):
+            return Fault.LINE
+        if Demand.SPAN in tolerance.demands and has_other_ends(drawn, wanted):
+            return Fault.SPAN
+        fine = [curve for curve in drawn if len(curve) >= tolerance.fewest_vertices]
+        if len(wanted) >= tolerance.fewest_vertices > 0 and not is_among(wanted, fine):
+            return Fault.COARSE_LINE
+    return None
+
+
 def _hides_negative_values(answer: Plot, expected: Plot) -> bool:
     added = set(answer.positive_axes).difference(expected.log_axes) if len(answer.panel_sizes) == 1 else set()
     axes = [place for place, axis in enumerate(("horizontal", "vertical")) if axis in added]
@@ -131,9 +146,7 @@ def _lacks_band(answer: Plot, expected: Plot, tolerance: Tolerance) -> bool:
     with_band = replace(expected, points=np.concatenate([expected.points, *expected.band_edges]))
     room = room_for_curves(with_band, tolerance)
     drawn = in_units((*filter(is_sorted, answer.band_edges), *answer.curves), room)
-    return not all(
-        any(follows(given, edge) for given in drawn) for edge in in_units(expected.band_edges, room)
-    )
+    return not all(is_among(edge, drawn) for edge in in_units(expected.band_edges, room))
 
 
 def _lacks_reference_line(answer: Plot, expected: Plot) -> bool:
@@ -155,8 +168,8 @@ def _has_line_beside(answer: Plot, expected: Plot, tolerance: Tolerance) -> bool
     drawn = in_units(answer.curves, room)
     for wanted in in_units(expected.curves, room):
         beside = [given for given in drawn if is_beside(given, wanted)]
-        if beside and not any(follows(given, wanted) for given in drawn if not is_beside(given, wanted)):
-            return any(follows(given, wanted) for given in beside)
+        if beside and not is_among(wanted, [given for given in drawn if not is_beside(given, wanted)]):
+            return is_among(wanted, beside)
     return False
 
 
@@ -261,7 +274,7 @@ def _has_other_bins(answer: Plot, expected: Plot, tolerance: Tolerance) -> bool:
 def _has_exchanged_legend(answer: Plot, expected: Plot, tolerance: Tolerance) -> bool:
     def shows(own: int, other: int) -> bool:
         room = room_for_curves(expected, tolerance)
-        return follows(answer.curves[own] / room, expected.curves[other] / room)
+        return is_among(expected.curves[other] / room, [answer.curves[own] / room])
 
     groups = same_groups(answer.curve_labels, expected.curve_labels)
     misnamed = [own for own, meant in groups.items() if not shows(own, meant)]

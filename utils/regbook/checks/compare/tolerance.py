@@ -21,6 +21,7 @@ class Tolerance:
     rounded: bool = False  # Correctly rounded values pass.
     equivalent: bool = False  # So does the same answer in another order, coding or unit.
     degrees_of_freedom: tuple[float, ...] = ()  # Of the models that the answer builds on.
+    fewest_vertices: int = 0
 
     def close(self, given: np.ndarray, expected: np.ndarray) -> np.ndarray:
         """Which values are the same, of two vectors or two tables of one shape."""
@@ -58,7 +59,13 @@ def tolerance_of(question: Question) -> Tolerance:
         one for one in (*question.answers.values(), *question.earlier.values()) if isinstance(one, Model)
     ]
     degrees = tuple(model.degrees_of_freedom for model in models if model.degrees_of_freedom)
-    return Tolerance(question.tolerance, question.absolute, question.demands, degrees_of_freedom=degrees)
+    return Tolerance(
+        question.tolerance,
+        question.absolute,
+        question.demands,
+        degrees_of_freedom=degrees,
+        fewest_vertices=question.fewest_vertices,
+    )
 
 
 def are_whole(numbers: np.ndarray) -> bool:

@@ -3,8 +3,9 @@
 import ast
 import contextlib
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from regbook.checks.code import Statement, function_of, leading_to
 from regbook.checks.workings import syntax, vocabulary
 from regbook.checks.workings.methods import wrong_methods_in
 from regbook.checks.workings.pitfalls import pitfalls_in
@@ -28,7 +29,8 @@ def _in_data(route: Route) -> Iterator[str]:
         if name in route.reads and versions and versions[0] != versions[-1]:
             yield f"Your code gives `{name}` a new value. Run the cell that defines it again."
     for rival, name in solution.rivals.items():
-        if rival in route.reads and name not in route.reads and not _may_have_rebuilt(route, name):
+        first = syntax.binders_of(name, route.notebook)[:1]
+        if rival in route.reads and name not in route.reads and not _may_have_rebuilt(route, name, first):
             yield f"Its code uses `{rival}`, {_ELSE}."
     for name, columns in solution.columns.items():
         taken = syntax.columns_in(route.steps, name) | syntax.attributes_in(route.steps, name)
@@ -74,8 +76,10 @@ def _in_settings(route: Route) -> Iterator[str]:
             and syntax.is_left_out(route.steps, function, keyword, solution.inputs)
         ):
             yield f"Its code calls `{function}` without `{keyword}`."
-    if given.get("fit.reml") == "0" and "fit.reml" not in solution.settings:
-        yield f"Its code switches `reml` off, {_ELSE}."
+    for setting, value in vocabulary.UNUSUAL_SETTINGS.items():
+        if given.get(setting) == value and setting not in solution.settings:
+            keyword, state = setting.partition(".")[2], "off" if value == "0" else "on"
+            yield f"Its code switches `{keyword}` {state}, {_ELSE}."
 
 
 def _in_numbers(route: Route) -> Iterator[str]:
@@ -83,6 +87,10 @@ def _in_numbers(route: Route) -> Iterator[str]:
         right = route.solution.typed_values.get(name, numbers)
         if len(numbers) == len(right) and numbers != right:
             yield f"Its code gives `{name}` another value than the question does."
+    for name, value in syntax.entries_in(route.steps):
+        average = function_of(value) if isinstance(value, ast.Call) else ""
+        if name in route.solution.typed_values and average in ("mean", "median"):
+            yield f"Its code holds `{name}` at a {average}, where the question gives its value."
     for place, numbers in syntax.typed_arguments_in(route.steps).items():
         if route.solution.typed_values.get(place, numbers) != numbers:
             function = place.partition(" ")[0]
@@ -102,14 +110,18 @@ def _omissions(route: Route) -> Iterator[str]:
     ):
         return  # A value that is typed in shows nothing of how it was found.
     for name in sorted(set(route.solution.inputs) - route.all_reads):
-        if name in route.solution.stated and not _may_have_rebuilt(route, name):
+        makers = leading_to([name], route.notebook)
+        if name in route.solution.stated and not _may_have_rebuilt(route, name, makers):
             yield f"Its code never uses `{name}`."
+    for step, (needed, other_ways) in vocabulary.STEPS.items():
+        if needed.intersection(route.solution.words) and route.words.isdisjoint(needed | other_ways):
+            yield f"Its code {step}."
 
 
-def _may_have_rebuilt(route: Route, name: str) -> bool:
-    """Whether the route reads what this input was made of, and fits something if that is a model."""
+def _may_have_rebuilt(route: Route, name: str, makers: Sequence[Statement]) -> bool:
+    """Whether the route reads what these statements made the input of, and fits something if they do."""
     first = syntax.binders_of(name, route.notebook)[:1]
     if "fit" in syntax.words_in(first) and not syntax.words_in(route.upstream) & vocabulary.FIT:
         return False
-    parents = syntax.reads_in(first) - syntax.imported_in(route.notebook)
+    parents = syntax.reads_in(makers) - syntax.imported_in(route.notebook)
     return bool(parents.difference(route.solution.rivals) & route.reads)

@@ -4,6 +4,7 @@ import ast
 import math
 from collections.abc import Iterator, Sequence
 
+from regbook.checks.code import function_of
 from regbook.checks.workings.vocabulary import look_alikes
 
 # The new expression, and the rest of the sentence "Look at ...".
@@ -12,8 +13,17 @@ Edit = tuple[ast.expr, str]
 _OTHER_SIGNS: dict[type[ast.operator], list[tuple[ast.operator, str]]] = {
     ast.Add: [(ast.Sub(), "the sign of a term")],
     ast.Sub: [(ast.Add(), "the sign of a term")],
-    ast.Mult: [(ast.Div(), "what is multiplied and what is divided")],
+    ast.Mult: [(ast.Div(), "what is multiplied and what is divided"), (ast.MatMult(), "`*` and `@`")],
+    ast.MatMult: [(ast.Mult(), "`*` and `@`")],
     ast.Div: [(ast.Mult(), "what is multiplied and what is divided")],
+}
+_OTHER_COMPARISONS: dict[type[ast.cmpop], list[ast.cmpop]] = {
+    ast.Lt: [ast.LtE(), ast.Gt()],
+    ast.LtE: [ast.Lt(), ast.GtE()],
+    ast.Gt: [ast.GtE(), ast.Lt()],
+    ast.GtE: [ast.Gt(), ast.LtE()],
+    ast.Eq: [ast.NotEq()],
+    ast.NotEq: [ast.Eq()],
 }
 _FUNCTIONS = {"sqrt": "square root", "log": "logarithm", "exp": "exponential", "abs": "absolute value"}
 
@@ -28,6 +38,13 @@ def edits_of(node: ast.expr, names: Sequence[str], numbers: Sequence[float]) -> 
             yield operand, "a minus sign"
         case ast.Call(ast.Attribute(attr=function) | ast.Name(function), [operand]) if function in _FUNCTIONS:
             yield operand, f"a {_FUNCTIONS[function]} that is not needed"
+        case ast.Call(_, [operand, *_]) if function_of(node) in ("add_constant", "round"):
+            yield operand, f"`{function_of(node)}`, which is not needed"
+        case ast.Compare(left, [comparison], [right]):
+            for other_sign in _OTHER_COMPARISONS.get(type(comparison), ()):
+                yield ast.Compare(left, [other_sign], [right]), "the comparison"
+        case ast.Constant(bool(setting)):
+            yield ast.Constant(not setting), f"`{setting}`"
         case ast.Call(ast.Attribute(attr="var" | "std"), keywords=[]):
             for divisor in (0, 1):
                 yield ast.Call(node.func, node.args, [ast.keyword("ddof", ast.Constant(divisor))]), "`ddof`"
@@ -64,6 +81,7 @@ def additions_to(node: ast.expr) -> Iterator[Edit]:
     """A step that was left out."""
     if isinstance(node, ast.BinOp | ast.Name | ast.Call | ast.Subscript | ast.Attribute):
         yield ast.BinOp(node, ast.Pow(), ast.Constant(2)), "a square that is missing"
+        yield ast.UnaryOp(ast.USub(), node), "a minus sign that is missing"
         yield ast.BinOp(ast.Constant(2), ast.Mult(), node), "a factor that is missing"
         for function, meaning in _FUNCTIONS.items():
             call = ast.Call(ast.Attribute(ast.Name("_numpy", ast.Load()), function, ast.Load()), [node], [])
@@ -74,6 +92,11 @@ def _of_order(node: ast.expr) -> Iterator[Edit]:
     match node:
         case ast.BinOp(ast.Call(total, [values], []), ast.Pow(), power):
             yield ast.Call(total, [ast.BinOp(values, ast.Pow(), power)], []), "where the power stands"
+        case ast.BinOp(left, sign, ast.Call(function, [inside], [])):
+            yield ast.Call(function, [ast.BinOp(left, sign, inside)], []), "what stands inside the brackets"
+        case ast.Call(function, [ast.BinOp(left, sign, right)], []):
+            for sides in ((ast.Call(function, [left], []), right), (left, ast.Call(function, [right], []))):
+                yield ast.BinOp(sides[0], sign, sides[1]), "what stands inside the brackets"
         case ast.Call(outer, [ast.Call(inner, [values], [])], []):
             yield ast.Call(inner, [ast.Call(outer, [values], [])], []), "the order of two steps"
         case ast.Call(outer, [ast.Call(ast.Attribute(values, method), [], [])], []):
@@ -93,6 +116,8 @@ def _of_operation(node: ast.BinOp) -> Iterator[Edit]:
         yield left, "a factor that is not needed"
     else:
         yield from ((kept, "a term or a factor that is not needed") for kept in (left, right))
+    if isinstance(operator, ast.Mult) and isinstance(left, ast.BinOp) and isinstance(left.op, ast.Mult):
+        yield ast.BinOp(ast.BinOp(left.left, ast.MatMult(), left.right), ast.MatMult(), right), "`*` and `@`"
     if isinstance(operator, ast.Sub | ast.Div):
         yield ast.BinOp(right, operator, left), "the order of a difference or a ratio"
     if isinstance(operator, ast.Pow):  # To bracket an exponent anew could make a number of a billion digits.

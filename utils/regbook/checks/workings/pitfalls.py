@@ -22,6 +22,10 @@ def pitfalls_in(route: Route) -> Iterator[str]:
             ):
                 if all(keyword.arg != "inplace" for keyword in call.keywords):
                     yield f"`{method}` leaves `{table}` as it was, and the code does not keep the result."
+            case ast.Compare(_, [ast.Eq() | ast.NotEq()], [ast.Attribute(attr="nan")]):
+                yield "Its code compares with `nan`, which equals nothing, not even itself. Use `isna`."
+            case ast.Assign([ast.Name(name)], ast.Call() as call) if _is_position(name, call, route):
+                yield f"`{function_of(call)}` gives a position, where the value there is asked for."
             case ast.Call():
                 yield from _in_call(node, route)
             case ast.FunctionDef():
@@ -80,6 +84,8 @@ def _in_loop(loop: ast.For, steps: Sequence[Statement]) -> Iterator[str]:
                 yield f"Its loop stores a result under each `{item}`, but does not use `{item}` to find it."
     for line in loop.body:
         match line:
+            case ast.Return():
+                yield "Its `return` stands inside the loop, which therefore ends after its first turn."
             case ast.Assign([ast.Name(name)], ast.Subscript()) if name not in read:
                 yield f"Its loop selects `{name}`, but never uses it."
 
@@ -97,6 +103,10 @@ def _shared_tables(steps: Sequence[Statement]) -> Iterator[str]:
             names_of |= dict.fromkeys(shared, shared)
             if len(names := [name for name in shared if name in changed]) > 1:
                 yield f"`{names[0]}` and `{names[1]}` are one and the same table. Give each a `.copy()`."
+
+
+def _is_position(name: str, call: ast.Call, route: Route) -> bool:
+    return name in route.names and function_of(call) in ("argmin", "argmax") and route.solution.looks_up
 
 
 def _is_predicted(value: ast.expr, route: Route) -> bool:
@@ -124,7 +134,11 @@ def _read_from_notebook(function: ast.FunctionDef, route: Route) -> list[str]:
     computed = {
         name
         for statement in route.notebook
-        if isinstance(statement.node, ast.Assign) and statement.reads - imported
+        if isinstance(statement.node, ast.Assign)
+        and (
+            statement.reads - imported
+            or any(word.startswith(("load_", "read_")) for word in syntax.words_in([statement]))
+        )
         for name in statement.binds
     }
     return sorted(reads.intersection(computed).difference(route.solution.inputs))

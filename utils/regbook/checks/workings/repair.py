@@ -13,6 +13,7 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -24,15 +25,19 @@ from regbook.checks.code import Statement, following_from, function_of, leading_
 from regbook.checks.compare.patterns import agree
 from regbook.checks.key import Question
 from regbook.checks.slips import is_common, numbers_of
+from regbook.checks.workings import syntax
 from regbook.checks.workings.edits import additions_to, edits_of
 
 _SECONDS = 0.04  # Of the whole check. In CPU time, so that a busy machine gives the same reason.
 _LONGEST_QUOTE = 90
 _ARITHMETIC = """
-    DataFrame Series abs argmax argmin array asarray average cdf ceil clip conf_int corr corrcoef cov cumsum
-    diag dot exp expit expm1 float floor head idxmax idxmin int inv isf item len log log10 log1p logit max
-    maximum mean median min minimum nlargest nsmallest pdf pearsonr percentile pmf ppf prod quantile ravel
-    round sf solve sort_values sqrt square std sum tail to_numpy tolist trace var where
+    DataFrame Series abs accuracy_score add_constant agg argmax argmin array asarray assign astype average
+    between cdf ceil clip column_stack conf_int confusion_matrix copy corr corrcoef count cov cov_params
+    cumsum diag dict diff dot dropna exp expit expm1 fillna float floor groupby head idxmax idxmin int inv isf
+    isna item len list log log10 log1p logit max maximum mean mean_absolute_error mean_squared_error median
+    min minimum nlargest norm notna nsmallest nunique pdf pearsonr percentile pinv pmf ppf predict
+    predict_proba prod quantile r2_score ravel round sf sign solve sort_values sqrt square std sum tail
+    to_numpy tolist trace tuple unique value_counts var where
 """
 _IN_PLACE = {"out", "inplace", "overwrite_input", None}  # Keywords. None is `**settings`.
 _PLAIN_STATEMENTS = ast.Assign | ast.Return | ast.FunctionDef | ast.Import | ast.ImportFrom
@@ -40,10 +45,15 @@ _PLAIN_STATEMENTS = ast.Assign | ast.Return | ast.FunctionDef | ast.Import | ast
 
 def repair_for(question: Question, check: str, namespace: dict[str, Any], started: float) -> str | None:
     """A sentence on where the slip in a wrong value is. The check began at `started`."""
-    expected = {name: question.answers.get(name) for name in question.calls_like(check) or [check]}
+    if not isinstance(question.answers.get(check), Table):
+        return None
+    # The values before it are right, and must stay so.
+    held = [*question.calls_like(check), check, *takewhile(check.__ne__, question.checks)]
+    expected = {name: question.answers[name] for name in held}
     numbers = {name: one.cells["number"].ravel() for name, one in expected.items() if isinstance(one, Table)}
     # An edit can hit a simple number by chance, and a check that fits a model is too slow to repeat.
-    if check not in numbers or is_common(question.answers[check]) or re.search(r"fit\w*\(", check):
+    is_chance = is_common(question.answers[check]) and len(question.calls_like(check)) < 3
+    if is_chance or re.search(r"fit\w*\(", " ".join(numbers)):
         return None
     lists = question.workings[check].number_lists if check in question.workings else []
     stated = [number for numbers in lists for number in numbers]
@@ -131,6 +141,8 @@ def _places_in(tree: ast.AST) -> Iterator[tuple[ast.expr, Callable[[ast.expr], N
 
 def _interchangeable(statement: Statement, namespace: dict[str, Any]) -> list[str]:
     parameters = {node.arg for node in ast.walk(statement.node) if isinstance(node, ast.arg)}
+    if isinstance(statement.node, ast.FunctionDef):
+        parameters |= syntax.stored_in(statement)
     kinds = int | float | np.number | np.ndarray | pd.Series | pd.DataFrame
     values = {name: namespace.get(name) for name in statement.reads}
     return sorted(

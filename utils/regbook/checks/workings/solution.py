@@ -1,5 +1,7 @@
 """What a key keeps of the way in which a solution works."""
 
+import ast
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
@@ -33,6 +35,7 @@ class Workings:
     number_lists: list[list[float]] = field(default_factory=list)  # Those that the assignment's text gives.
     typed_values: dict[str, list[float]] = field(default_factory=dict)  # Likewise, by column or by argument.
     fitted_to: list[str] = field(default_factory=list)  # The inputs that it fits something to.
+    looks_up: bool = False  # It takes the item at the position of a least or a greatest value.
 
 
 UNKNOWN = Workings([], [], {}, [], {}, [], {}, {})  # As in a key of format 1.
@@ -72,7 +75,13 @@ def solution_workings(
         fixed=sorted(name for name in inputs & given if len(binders[name]) == 1),
         columns={name: taken for name, taken in columns.items() if taken},
         words=sorted(
-            syntax.words_in(route) & mentioned.union(["subset"], *vocabulary.CONFUSED, *vocabulary.RELATED)
+            syntax.words_in(route)
+            & mentioned.union(
+                ["subset"],
+                *(needed for needed, _ in vocabulary.STEPS.values()),
+                *vocabulary.CONFUSED,
+                *vocabulary.RELATED,
+            )
             | syntax.words_in(leading_to(names, statements)) & _TELLING_UPSTREAM
         ),
         settings=settings,
@@ -88,6 +97,8 @@ def solution_workings(
             if all(f"{number:g}" in {"0", "1", *mentioned} for number in numbers)
         },
         fitted_to=sorted(syntax.fitted_to_in(route) & inputs),
+        looks_up=bool(route)
+        and bool(re.search(r"\[.*arg(min|max)\(|idx(min|max)\(", ast.unparse(route[-1].node))),
     )
 
 

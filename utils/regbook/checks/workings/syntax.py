@@ -22,6 +22,13 @@ def binders_of(name: str, statements: Sequence[Statement]) -> list[Statement]:
     return [statement for statement in statements if name in statement.binds]
 
 
+def stored_in(statement: Statement) -> set[str]:
+    """The names that it assigns, a function's own among them."""
+    return {
+        node.id for node in statement.nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
+    }
+
+
 def imported_in(statements: Sequence[Statement]) -> set[str]:
     return {name for item in statements if item.is_import for name in item.binds}
 
@@ -83,18 +90,21 @@ def number_lists_in(statements: Sequence[Statement]) -> list[list[float]]:
     ]
 
 
-def typed_values_in(statements: Sequence[Statement]) -> dict[str, list[float]]:
-    """From `{"age": [30, 40]}` and `dict(age=30)`, the numbers under each name that holds nothing else."""
-    entries: list[tuple[object, ast.expr]] = []
+def entries_in(statements: Sequence[Statement]) -> Iterator[tuple[str, ast.expr]]:
+    """The names and values of `{"age": 30}`, `dict(age=30)` and `assign(age=30)`."""
     for node in _nodes(statements):
         if isinstance(node, ast.Dict):
-            entries += zip((getattr(key, "value", None) for key in node.keys), node.values, strict=True)
-        elif isinstance(node, ast.Call) and function_of(node) == "dict":
-            entries += ((keyword.arg, keyword.value) for keyword in node.keywords)
+            yield from zip((str(getattr(key, "value", None)) for key in node.keys), node.values, strict=True)
+        elif isinstance(node, ast.Call) and function_of(node) in ("dict", "assign"):
+            yield from ((str(keyword.arg), keyword.value) for keyword in node.keywords)
+
+
+def typed_values_in(statements: Sequence[Statement]) -> dict[str, list[float]]:
+    """From `{"age": [30, 40]}`, the numbers under each name that holds nothing else."""
     values: dict[str, set[object]] = {}
-    for name, value in entries:
+    for name, value in entries_in(statements):
         items = (getattr(item, "value", None) for item in getattr(value, "elts", [value]))
-        values.setdefault(str(name), set()).update(items)
+        values.setdefault(name, set()).update(items)
     return {
         name: sorted(map(float, numbers))  # type: ignore[arg-type]
         for name, numbers in values.items()

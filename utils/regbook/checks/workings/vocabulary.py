@@ -100,6 +100,38 @@ SETTINGS = {
     "alternative",
     "average",
     "equal_var",
+    "shuffle",
+    "fit_intercept",
+    "with_mean",
+    "with_std",
+}
+# Each changes the result. 0 stands for `False`.
+UNUSUAL_SETTINGS = {
+    "fit.reml": "0",
+    "train_test_split.shuffle": "0",
+    "KFold.shuffle": "1",
+    "StandardScaler.with_mean": "0",
+    "StandardScaler.with_std": "0",
+}
+# What code lacks, the words of a solution that takes that step, and the other ways to take it.
+STEPS = {
+    "takes no percentiles": (
+        {"percentile", "quantile"},
+        {
+            "sort",
+            "sorted",
+            "sort_values",
+            "describe",
+            "median",
+            "nanpercentile",
+            "nanquantile",
+            "scoreatpercentile",
+            "bootstrap",
+            "qcut",
+            "quantiles",
+            "rank",
+        },
+    ),
 }
 NUMBER_CATEGORIES = {"codes", "factorize", "LabelEncoder", "OrdinalEncoder"}
 ERRORS = {"scoring", "mean_squared_error", "root_mean_squared_error", "rmse", "mse"}

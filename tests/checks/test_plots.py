@@ -352,3 +352,29 @@ def test_figures_with_other_axes_are_other_mistakes(verdict_on):
     mistakes = {"linear": scaled(), "half": scaled(yscale="log")}
     verdict = verdict_on(scaled(yscale="log"), scaled(xscale="log"), mistakes, demands=(Demand.SCALE,))
     assert verdict.mistake.name == "half"
+
+
+def test_a_mistake_is_not_said_to_lack_what_the_figure_has(verdict_on):
+    def bands(*heights):
+        return axes_with(
+            points, *(lambda axes, one=one: axes.fill_between([0, 9, 20], 0, one) for one in heights)
+        )
+
+    verdict = verdict_on(bands(4, 6), bands(4, 9), {"one-band": bands(4)}, demands=(Demand.BAND,))
+    assert "other limits" in verdict.message
+
+
+@pytest.mark.filterwarnings("ignore::PendingDeprecationWarning")
+def test_seaborn_centres_its_colours_without_moving_their_limits(verdict_on):
+    def heat_map(**settings):
+        return axes_with(lambda axes: sns.heatmap([[1, -0.3], [0.2, 0.6]], cmap="vlag", ax=axes, **settings))
+
+    assert verdict_on(heat_map(center=0), heat_map(vmin=-1, vmax=1)).outcome is Outcome.CORRECT
+    assert "not centred" in verdict_on(heat_map(), heat_map(vmin=-1, vmax=1)).message
+
+
+def test_a_line_that_is_moved_sideways_is_told_so(verdict_on):
+    def steps(first):
+        return axes_with(lambda axes: axes.plot(range(first, first + 5), [9, 4, 2, 1, 0]))
+
+    assert "moved to the right" in verdict_on(steps(1), steps(0)).message

@@ -84,18 +84,28 @@ def matching_mistakes(
 def _is_as_mistaken(answer: Answer, mistaken: Answer, right: Answer, tolerance: Tolerance) -> bool:
     """An answer may add a line, bars, a column or a term of zeros. Then its mistake is another one."""
     match answer, mistaken, right:
-        case Plot() as drawn, Plot() as known, Plot(curves=wanted):
-            if len(known.curves) < min(len(drawn.curves), len(wanted)) or len(known.bars) < len(drawn.bars):
-                return False
-            return same(drawn, known, tolerance) and not (
-                Demand.SCALE in tolerance.demands and drawn.log_axes != known.log_axes
-            )
+        case Plot() as drawn, Plot() as known, Plot() as wanted:
+            return _draws_no_more(drawn, known, wanted, tolerance) and same(drawn, known, tolerance)
         case Table(columns=given), Table(columns=known_columns), Table(columns=wanted_columns):
             if known_columns != wanted_columns and len(given or ()) > len(known_columns or ()):
                 return False
         case Model(rank_deficient=True), Model(rank_deficient=False), _:
             return False
     return same(answer, mistaken, replace(tolerance, demands=(Demand.REFERENCE,)))
+
+
+def _draws_no_more(drawn: Plot, known: Plot, wanted: Plot, tolerance: Tolerance) -> bool:
+    """Of what the question asks for. A mistake's message says what its figure lacks."""
+    counts = [
+        (len(plot.curves), len(plot.band_edges), len(plot.reference_lines), len(plot.points), plot.has_legend)
+        for plot in (drawn, known, wanted)
+    ]
+    return (
+        all(its >= min(own, right) for own, its, right in zip(*counts, strict=True))
+        and len(known.bars) >= len(drawn.bars)
+        and (Demand.SCALE not in tolerance.demands or drawn.log_axes == known.log_axes)
+        and (wanted.colour_centre is None or drawn.colour_centre == known.colour_centre)
+    )
 
 
 def _doubt(question: Question, name: str, answers: Answers) -> str | None:

@@ -77,6 +77,7 @@ class Slip(NamedTuple):
     number: int = 0  # The same for each check that this slip changes.
     words: Sequence[str] = ()  # Code that has this slip holds one of them.
     fewer: Mapping[str, int] | None = None  # What it leaves out, and how many the solution has.
+    more: Mapping[str, int] | None = None  # The names that it puts in, likewise.
 
 
 @dataclass(frozen=True)

@@ -59,7 +59,7 @@ def slip_behind(
     slips = [
         slip
         for slip in question.slips.get(name, ())
-        if _gives(slip, answers[name]) and not route.belies(slip.words, slip.fewer)
+        if _gives(slip, answers[name]) and not route.belies(slip.words, slip.fewer, slip.more)
     ]
     # A function is tried on a few values, and a tie among them is put there to be found.
     if is_common(answers[name]):

@@ -9,7 +9,7 @@ import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
-from types import FunctionType
+from types import CodeType, FunctionType
 from typing import Any
 
 import numpy as np
@@ -73,7 +73,12 @@ def notebook_names(expression: str) -> tuple[str, ...]:
 
 def evaluate(expression: str, namespace: dict[str, Any]) -> Any:
     values = {name: namespace[name] for name in notebook_names(expression) if name in namespace}
-    return eval(expression, {"np": np, "pd": pd, "predictions": predictions, **values})
+    return eval(_compiled(expression), {"np": np, "pd": pd, "predictions": predictions, **values})
+
+
+@lru_cache(maxsize=1000)
+def _compiled(expression: str) -> CodeType:
+    return compile(expression, "<check>", "eval")
 
 
 def _with_arguments_copied(expressions: Sequence[str], namespace: dict[str, Any]) -> dict[str, Any]:

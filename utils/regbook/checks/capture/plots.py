@@ -235,12 +235,19 @@ def _colour_centre(panels: list["Axes"]) -> float | None:
     for layer in (layer for axes in panels for layer in (*axes.collections, *axes.images)):
         if layer.get_array() is not None and layer.norm.scaled():
             low, high = layer.get_clim()
-            centre = float(getattr(layer.norm, "vcenter", (low + high) / 2))
+            centre, room = float(getattr(layer.norm, "vcenter", (low + high) / 2)), 1e-9
             values = _floats(layer.get_array())
-            is_whole_range = (low, high) == (np.nanmin(values), np.nanmax(values))
-            is_round = abs(centre - round(centre, 1)) < 1e-9 * (high - low)
-            return round(centre, 1) + 0.0 if is_round and not is_whole_range else None
+            if (low, high) == (np.nanmin(values), np.nanmax(values)) and not hasattr(layer.norm, "vcenter"):
+                centre, room = low + (high - low) * _palest_place(layer.cmap), 0.01
+            is_round = abs(centre - round(centre, 1)) < room * (high - low)
+            return round(centre, 1) + 0.0 if is_round else None
     return None
+
+
+def _palest_place(colours: Any) -> float:
+    """From 0 to 1, if it is off the middle: seaborn's `center` cuts the colour map, and keeps the limits."""
+    place = colours(np.linspace(0, 1, 201))[:, :3].sum(axis=1).argmax() / 200
+    return place if colours.name in ("from_list", "unnamed") and 0 < place < 1 else np.nan
 
 
 def _floats(values: Any) -> np.ndarray:

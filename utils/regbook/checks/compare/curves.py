@@ -66,6 +66,9 @@ def how_it_is_drawn(given: np.ndarray, wanted: np.ndarray, room: np.ndarray) -> 
     has_right_heights = agree(given[:, 1], wanted[:, 1]) or agree(given[[0, -1], 1], wanted[[0, -1], 1])
     if has_right_heights and agree(given[:, 0], positions) and not agree(wanted[:, 0], positions):
         return "plots its values against their positions 0, 1, 2 and so on. Give the horizontal values too"
+    if agree(given[:, 1], wanted[:, 1]) and np.ptp(given[:, 0] - wanted[:, 0]) < 1e-3:
+        side = "right" if given[0, 0] > wanted[0, 0] else "left"
+        return f"has a line with the right heights, but moved to the {side}. Check the horizontal values"
     return None
 
 

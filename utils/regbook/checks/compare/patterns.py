@@ -11,7 +11,10 @@ _OF_WIDTH = "The slip is in the quantile or in the standard error that it multip
 # What turns the right values into the given ones, and how the given ones are then described.
 _RELATIONS: list[tuple[Callable[[np.ndarray], np.ndarray], str]] = [
     (np.abs, "holds absolute values, where the signs are needed"),
-    (lambda x: 1 - x, "is the complement: it measures the other side, or the other class"),
+    (
+        lambda x: 1 - x,
+        "is the complement: 1 minus what is asked for, as the other side or the other class would give",
+    ),
     (np.square, "is the square of what is asked for"),
     (np.sqrt, "is the square root of what is asked for"),
     (np.log, "is the logarithm of what is asked for"),
@@ -20,8 +23,14 @@ _RELATIONS: list[tuple[Callable[[np.ndarray], np.ndarray], str]] = [
     (lambda x: x / np.log(10), "uses logarithms to base 10, not natural ones"),
     (lambda x: x / np.log(2), "uses logarithms to base 2, not natural ones"),
     (np.reciprocal, "is the reciprocal of what is asked for, as a ratio that is upside down would be"),
-    (lambda x: x / (1 - x), "is on the scale of odds, not of probability"),
-    (lambda x: x / (1 + x), "stands to what is asked for as a probability does to its odds"),
+    (
+        lambda x: x / (1 - x),
+        "stands to what is asked for as odds do to a probability: a part to the rest, not to the whole",
+    ),
+    (
+        lambda x: x / (1 + x),
+        "stands to what is asked for as a probability does to its odds: a part to the whole, not to the rest",
+    ),
     (lambda x: np.log(x / (1 - x)), "is on the scale of log-odds, not of probability"),
     (lambda x: 1 / (1 + np.exp(-x)), "stands to what is asked for as a probability does to its log-odds"),
     (lambda x: x - 1, "is too small by exactly 1"),
@@ -61,7 +70,7 @@ def number_pattern(given: np.ndarray, expected: np.ndarray) -> str | None:
             return (
                 "holds nothing but missing values (NaN), as when a Series is aligned to labels that it lacks"
             )
-        return f"has {np.isnan(given).sum():,} missing values (NaN) left. Check that each row gets a value"
+        return f"has {np.isnan(given).sum():,} missing values (NaN), where there should be none"
     if np.isinf(given).any() and not np.isinf(expected).any():
         return "holds an infinite value. Look for a division by zero, or the logarithm of zero"
     if not expected.size or agree(given, expected):

@@ -12,7 +12,7 @@ from regbook.checks.compare.curves import (
     is_among,
     is_sorted,
 )
-from regbook.checks.compare.patterns import any_pattern
+from regbook.checks.compare.patterns import any_pattern, has_gaps
 from regbook.checks.compare.plots import (
     MOST_CURVES,
     Fault,
@@ -142,6 +142,8 @@ def _is_evenly_spaced(values: np.ndarray) -> bool:
 def _colours_reason(given: np.ndarray, wanted: np.ndarray) -> str | None:
     if len(given) != len(wanted):
         return f"colours {len(given):,} areas, but should colour {len(wanted):,}"
+    if has_gaps(given, wanted):
+        return f"leaves {np.isnan(given).sum():,} of its {len(given):,} areas without a colour"
     return any_pattern(given, wanted)
 
 

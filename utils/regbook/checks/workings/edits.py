@@ -2,7 +2,7 @@
 
 import ast
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from regbook.checks.code import function_of
 from regbook.checks.workings.vocabulary import look_alikes
@@ -14,6 +14,8 @@ _OTHER_SIGNS: dict[type[ast.operator], list[tuple[ast.operator, str]]] = {
     ast.Add: [(ast.Sub(), "the sign of a term")],
     ast.Sub: [(ast.Add(), "the sign of a term")],
     ast.Mult: [(ast.Div(), "what is multiplied and what is divided"), (ast.MatMult(), "`*` and `@`")],
+    ast.BitOr: [(ast.BitAnd(), "`&` and `|`")],
+    ast.BitAnd: [(ast.BitOr(), "`&` and `|`")],
     ast.MatMult: [(ast.Mult(), "`*` and `@`")],
     ast.Div: [(ast.Mult(), "what is multiplied and what is divided")],
 }
@@ -28,8 +30,8 @@ _OTHER_COMPARISONS: dict[type[ast.cmpop], list[ast.cmpop]] = {
 _FUNCTIONS = {"sqrt": "square root", "log": "logarithm", "exp": "exponential", "abs": "absolute value"}
 
 
-def edits_of(node: ast.expr, names: Sequence[str], numbers: Sequence[float]) -> Iterator[Edit]:
-    """`names` could stand in place of a name, and `numbers` in place of a number."""
+def edits_of(node: ast.expr, rivals: Mapping[str, Sequence[str]], numbers: Sequence[float]) -> Iterator[Edit]:
+    """`rivals` could stand in place of a name, and `numbers` in place of a number."""
     yield from _of_order(node)
     match node:
         case ast.BinOp():
@@ -74,7 +76,7 @@ def edits_of(node: ast.expr, names: Sequence[str], numbers: Sequence[float]) -> 
                     f"the number {number:g}: a change in logs is needed there",
                 )
         case ast.Name(name):
-            yield from ((ast.Name(other, ast.Load()), f"`{name}`") for other in names if other != name)
+            yield from ((ast.Name(other, ast.Load()), f"`{name}`") for other in rivals.get(name, ()))
 
 
 def additions_to(node: ast.expr) -> Iterator[Edit]:

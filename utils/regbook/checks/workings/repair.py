@@ -13,7 +13,7 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import takewhile
+from itertools import product, takewhile
 from typing import Any
 
 import numpy as np
@@ -27,17 +27,18 @@ from regbook.checks.key import Question
 from regbook.checks.slips import is_common, numbers_of
 from regbook.checks.workings import syntax
 from regbook.checks.workings.edits import additions_to, edits_of
+from regbook.checks.workings.solution import UNKNOWN, Workings
 
 _SECONDS = 0.04  # Of the whole check. In CPU time, so that a busy machine gives the same reason.
 _LONGEST_QUOTE = 90
 _ARITHMETIC = """
     DataFrame Series abs accuracy_score add_constant agg argmax argmin array asarray assign astype average
     between cdf ceil clip column_stack conf_int confusion_matrix copy corr corrcoef count cov cov_params
-    cumsum diag dict diff dot dropna exp expit expm1 fillna float floor groupby head idxmax idxmin int inv isf
-    isna item len list log log10 log1p logit max maximum mean mean_absolute_error mean_squared_error median
-    min minimum nlargest norm notna nsmallest nunique pdf pearsonr percentile pinv pmf ppf predict
-    predict_proba prod quantile r2_score ravel round sf sign solve sort_values sqrt square std sum tail
-    to_numpy tolist trace tuple unique value_counts var where
+    cumsum diag dict diff dot dropna exp expit expm1 fillna float floor get_prediction groupby head idxmax
+    idxmin int inv isf isna item len list log log10 log1p logit max maximum mean mean_absolute_error
+    mean_squared_error median min minimum nlargest norm notna nsmallest nunique pdf pearsonr percentile pinv
+    pmf ppf predict predict_proba prod quantile r2_score ravel round sf sign solve sort_values sqrt square std
+    sum tail to_numpy tolist trace tuple unique value_counts var where
 """
 _IN_PLACE = {"out", "inplace", "overwrite_input", None}  # Keywords. None is `**settings`.
 _PLAIN_STATEMENTS = ast.Assign | ast.Return | ast.FunctionDef | ast.Import | ast.ImportFrom
@@ -55,18 +56,18 @@ def repair_for(question: Question, check: str, namespace: dict[str, Any], starte
     is_chance = is_common(question.answers[check]) and len(question.calls_like(check)) < 3
     if is_chance or re.search(r"fit\w*\(", " ".join(numbers)):
         return None
-    lists = question.workings[check].number_lists if check in question.workings else []
-    stated = [number for numbers in lists for number in numbers]
+    solution = question.workings.get(check, UNKNOWN)
     with (
         warnings.catch_warnings(action="ignore"),
         np.errstate(all="ignore"),
         contextlib.suppress(RecursionError),
     ):
-        for chain, line, words in _edited(_harmless_chains(check, namespace), namespace, stated):
+        for code, line, words in _edited(_harmless_chains(check, namespace), namespace, solution):
             if time.thread_time() > started + _SECONDS:
                 break
             with contextlib.suppress(Exception):  # Most edits make no sense.
-                scope = _after(chain, namespace)
+                scope = {**namespace, "_numpy": np}
+                exec(compile(code, "<repair>", "exec"), scope)
                 if all(_are_equal(evaluate(name, scope), numbers[name]) for name in numbers):
                     return f"One small change in `{line}` puts it right. Look at {words}."
     return None
@@ -109,21 +110,20 @@ def _is_arithmetic(node: ast.AST) -> bool:
 
 
 def _edited(
-    chains: Sequence[list[Statement]], namespace: dict[str, Any], stated: Sequence[float]
-) -> Iterator[tuple[list[Statement], str, str]]:
+    chains: Sequence[list[Statement]], namespace: dict[str, Any], solution: Workings
+) -> Iterator[tuple[ast.Module, str, str]]:
     """Each chain while its first statement holds one edit, with the line as it was and the edit's words."""
-    for is_addition in (False, True):
-        for chain in chains:
-            names = _interchangeable(chain[0], namespace)
-            for line in [
-                node for node in ast.walk(chain[0].node) if isinstance(node, ast.Assign | ast.Return)
-            ]:
-                quote = _quote(line)
-                for node, put in list(_places_in(line)):
-                    for edit, words in additions_to(node) if is_addition else edits_of(node, names, stated):
-                        put(edit)
-                        yield chain, quote, words
-                    put(node)
+    stated = [number for numbers in solution.number_lists for number in numbers]
+    for is_addition, chain in product((False, True), chains):
+        code = ast.Module([statement.node for statement in chain], [])
+        rivals = _rivals_in(chain[0], namespace, solution.inputs)
+        for line in [node for node in ast.walk(chain[0].node) if isinstance(node, ast.Assign | ast.Return)]:
+            quote = _quote(line)
+            for node, put in list(_places_in(line)):
+                for edit, words in additions_to(node) if is_addition else edits_of(node, rivals, stated):
+                    put(ast.fix_missing_locations(edit))
+                    yield code, quote, words
+                put(node)
 
 
 def _places_in(tree: ast.AST) -> Iterator[tuple[ast.expr, Callable[[ast.expr], None]]]:
@@ -139,22 +139,23 @@ def _places_in(tree: ast.AST) -> Iterator[tuple[ast.expr, Callable[[ast.expr], N
                     )
 
 
-def _interchangeable(statement: Statement, namespace: dict[str, Any]) -> list[str]:
-    parameters = {node.arg for node in ast.walk(statement.node) if isinstance(node, ast.arg)}
-    if isinstance(statement.node, ast.FunctionDef):
-        parameters |= syntax.stored_in(statement)
-    kinds = int | float | np.number | np.ndarray | pd.Series | pd.DataFrame
-    values = {name: namespace.get(name) for name in statement.reads}
-    return sorted(
-        parameters
-        | {name for name, one in values.items() if isinstance(one, kinds) or hasattr(one, "params")}
-    )
+def _rivals_in(
+    statement: Statement, namespace: dict[str, Any], inputs: Sequence[str]
+) -> dict[str, list[str]]:
+    """What could stand in place of each name. A table in place of a column could make a huge square."""
+    own = {node.arg for node in statement.nodes if isinstance(node, ast.arg)}
+    own |= syntax.stored_in(statement) if isinstance(statement.node, ast.FunctionDef) else set()
+    kinds = {name: kind for name in (*statement.reads, *inputs) if (kind := _kind_of(namespace.get(name)))}
+    return {name: sorted(own - {name}) for name in own} | {
+        name: sorted(own | {other for other in kinds if kinds[other] == kind and other != name})
+        for name, kind in kinds.items()
+    }
 
 
-def _after(chain: Sequence[Statement], namespace: dict[str, Any]) -> dict[str, Any]:
-    module = ast.fix_missing_locations(ast.Module([statement.node for statement in chain], []))
-    exec(compile(module, "<repair>", "exec"), scope := {**namespace, "_numpy": np})
-    return scope
+def _kind_of(value: Any) -> str | None:
+    if isinstance(value, int | float | np.number | np.ndarray | pd.Series | pd.DataFrame):
+        return f"{np.ndim(value)} dimensions"
+    return "model" if hasattr(value, "params") else None
 
 
 def _quote(line: ast.stmt) -> str:

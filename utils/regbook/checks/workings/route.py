@@ -41,15 +41,19 @@ class Route:
         """Those from whose results nothing is worked out."""
         return self.words - syntax.worked_on_in(self.steps)
 
-    def belies(self, words: Collection[str], fewer: Mapping[str, int] | None = None) -> bool:
-        """Whether the code lacks the marks of a fault: one of `words`, and less of some token in `fewer`."""
-        if not self.steps:
-            return False
-        lacks_words = bool(words) and not any(self._tokens[word] for word in words)
-        omits_nothing = bool(fewer) and all(
-            self._tokens[token] >= count for token, count in (fewer or {}).items()
+    def belies(
+        self,
+        words: Collection[str],
+        fewer: Mapping[str, int] | None = None,
+        more: Mapping[str, int] | None = None,
+    ) -> bool:
+        """Whether the code lacks a mark of a fault: one of `words`, or fewer or more of some token."""
+        marks = (
+            [self._tokens[word] > 0 for word in words],
+            [self._tokens[token] < count for token, count in (fewer or {}).items()],
+            [self._tokens[token] > count for token, count in (more or {}).items()],
         )
-        return lacks_words or omits_nothing
+        return bool(self.steps) and any(found and not any(found) for found in marks)
 
     @cached_property
     def _tokens(self) -> Counter[str]:

@@ -106,6 +106,8 @@ def _are_alike(first: str, second: str) -> bool:
     """As `X_test` and `X_train` are, or `log_fit` and `dollar_fit`, but not `X_test` and `y_test`."""
     pieces, others = first.split("_"), second.split("_")
     differing = [pair for pair in zip(pieces, others, strict=False) if pair[0] != pair[1]]
+    if {first, second} == {"train", "test"}:
+        return True
     return len(pieces) == len(others) > 1 and len(differing) == 1 and min(map(len, differing[0])) > 1
 
 

@@ -9,8 +9,8 @@ from regbook.checks.code import Statement, statements_in
 from regbook.checks.workings.syntax import tokens_in
 from regbook.checks.workings.vocabulary import SIDES_OF_A_TIE
 
-Marks = tuple[list[str], dict[str, int]]  # The `words` and `fewer` of a `Slip`.
-NO_MARKS: Marks = [], {}
+Marks = tuple[list[str], dict[str, int], dict[str, int]]  # The `words`, `fewer` and `more` of a `Slip`.
+NO_MARKS: Marks = [], {}, {}
 _OMITTED = {*STEPS, *(kind.__name__ for kind in (ast.Add, ast.Sub, ast.Mult, ast.Div, ast.Pow, ast.USub))}
 _PLAIN = {"pdf", "median", "floor", "round", "log10", "log2", "log1p", "probit", "dropna"}  # Never spelt out.
 
@@ -26,6 +26,5 @@ def marks_of(
     if description == ON_BOUNDARY:
         words = {token for pair in SIDES_OF_A_TIE if pair & added.keys() for token in pair}
     counts = tokens_in(route)
-    return sorted(words), {} if added else {
-        token: counts[token] for token in sorted(_OMITTED & removed.keys())
-    }
+    fewer = {} if added else {token: counts[token] for token in sorted(_OMITTED & removed.keys())}
+    return sorted(words), fewer, {token: counts[token] for token in sorted(named & added.keys())}

@@ -188,6 +188,18 @@ def test_a_legend_is_wrong_only_if_it_plainly_exchanges_two_lines(verdict_on, wa
     assert verdict.outcome is Outcome.CORRECT if is_right else "legend" in verdict.message
 
 
+@pytest.mark.parametrize("draw", [lambda axes, y: axes.hist(y), lambda axes, y: axes.scatter(y, y)])
+def test_a_legend_must_not_exchange_groups_of_points_or_bars(verdict_on, draw):
+    def groups(*names):
+        axes = axes_with(lambda axes: draw(axes, WAGE[:20]), lambda axes: draw(axes, WAGE[20:]))
+        axes.legend(names)
+        return axes
+
+    solution = groups("Kept smoking", "Quit")
+    assert "legend" in verdict_on(groups("Quitters", "Non-quitters"), solution).message
+    assert verdict_on(groups("Non-quitters", "Quitters"), solution).outcome is Outcome.CORRECT
+
+
 def test_years_may_be_plotted_as_text(verdict_on):
     def by(years):
         return axes_with(lambda axes: axes.plot(years, [3, 5, 4], "o-"))

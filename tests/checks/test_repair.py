@@ -24,7 +24,7 @@ def repair_of(solution, code, *checks):
         "q", "Q", checks=checks, answers={one: capture(evaluate(one, right)) for one in checks}
     )
     before = {name: repr(value) for name, value in own.items()}
-    found = repair.repair_for(question, checks[-1], own, time.thread_time())
+    found = repair.repair_for(question, checks[-1], checks[:-1], own, time.thread_time())
     assert {name: repr(value) for name, value in own.items()} == before
     return found
 

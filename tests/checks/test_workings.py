@@ -95,13 +95,13 @@ def test_what_could_be_a_step_on_a_right_route_is_not_blamed(solution, code, wor
         ("x = anova_lm(fit(men))", "only for those before it"),
         ("x = anova_lm(fit(men), fit(men))", None),
         ("x = fit(men, [2, 10, 20])", "lists 20"),
-        ("x = fit(men, [25, 10, 2]) + 1", None),
-        ("x = fit(men, [2, 10, 25]).llr", "only a constant"),
+        ("x = fit(men, [5, 10, 2]) + 1", None),
+        ("x = fit(men, [2, 10, 5]).llr", "only a constant"),
     ],
 )
 def test_a_pitfall_is_named_and_its_harmless_twin_is_not(code, words):
-    solution = statements_in("x = fit(men, [2, 10, 25]).llf")
-    workings = solution_workings(["x"], [solution], {"men"}, set(), {"2", "10", "25"})
+    solution = statements_in("x = fit(men, [2, 10, 5]).llf")
+    workings = solution_workings(["x"], [solution], {"men"}, set(), {"2", "10", "5"})
     found = departure(Route(["x"], [code], workings))
     assert words in found if words else found is None
 
@@ -154,6 +154,9 @@ def test_a_typed_value_or_an_unused_function_is_no_omission(code, reason):
         ("x = np.quantile(X_test, q)", "x = np.sort(X_test)[[4, 95]]", None),
         ("_, b = split(a)\nx, _ = split(b)", "_, x = split(a)", None),
         ("x, _ = split(a)", "_, x = split(a)", "another item"),
+        ("x = X_test / 40", "x = X_test / 45", "does not use the 40"),
+        ("x = X_test / 40", "x = X_test * 0.025 + 1", None),
+        ("x = m.predict(X_test)", "x = m.fit(X_test).predict(X_test)", "fits to `X_test`"),
         ("x = f(a, 40)", "x = f(a, 4)", "calls `f` with 4"),
         ("x = f({'age': 40})", "x = f({'age': 4})", "gives `age` another value"),
         ("x = f({'age': 40})", "x = f({'age': [40]}) + 1", None),

@@ -22,6 +22,8 @@ from regbook.checks.key import Demand
         ("Draw each line over its group's own range.", [Demand.SPAN]),
         ("Add a legend and a line at zero. Label both axes.", [Demand.LEGEND, Demand.GUIDE, Demand.AXES]),
         ("Leave out the workers' own points.", [Demand.BARE]),
+        ("Centre the length at 200 mm.", [Demand.CODING]),
+        ("You may centre the length.", []),
         ("Build a pipeline.", [Demand.PIPELINE]),
         ("Take Adelie as the reference level.", [Demand.REFERENCE]),
         ("Draw a line from the smallest area in the sample to the largest.", [Demand.SPAN]),

@@ -30,7 +30,7 @@ class NotebookWork:
         if verdict.outcome in ACCEPTED:
             return verdict
         if not (pointer := self._pointer(question, verdict, namespace)):
-            repair = repair_for(question, verdict.without_cause, namespace, started)
+            repair = repair_for(question, verdict.without_cause, verdict.right, namespace, started)
             return (
                 replace(verdict, message=f"{verdict.message} {repair}", explained=True) if repair else verdict
             )

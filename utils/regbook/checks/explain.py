@@ -87,6 +87,9 @@ def _right_ones(question: Question, answers: Answers, wrong: Sequence[str]) -> I
         follows_wrong |= name in wrong
         # What follows from a wrong value can pass for a rounding of the right one.
         is_sure = not follows_wrong or same(answers[name], question.answers[name], exact)
+        # A model in another coding is accepted, and yet may be what led to a wrong value.
+        if isinstance(answers[name], Model):
+            is_sure &= same(answers[name], question.answers[name], tolerance_of(question))
         if name not in wrong and is_sure and faulted.isdisjoint(notebook_names(name)):
             yield name
 

@@ -33,6 +33,7 @@ class Verdict:
     credit: float = 0  # The share of the question's points that is earned, from 0 to 1.
     explained: bool = True  # False if the message says only that the answer is wrong.
     without_cause: str = ""  # The first wrong value, if the message does not say what led to it.
+    right: Sequence[str] = ()  # The checks that are right in an answer that is not.
 
 
 @np.errstate(all="ignore")
@@ -62,7 +63,15 @@ def judge(question: Question, answers: Answers, cells: Sequence[str] = ()) -> Ve
     doubts = {name: why for name in wrong if (why := _doubt(question, name, answers))}
     said = explain(question, answers, wrong, doubts, cells)
     outcome = Outcome.UNDECIDED if doubts else Outcome.INCORRECT
-    return Verdict(outcome, said.message, None, _credit(question, wrong), said.explained, said.without_cause)
+    return Verdict(
+        outcome,
+        said.message,
+        None,
+        _credit(question, wrong),
+        said.explained,
+        said.without_cause,
+        [name for name in question.checks if name not in differing],
+    )
 
 
 def matching_mistakes(

@@ -14,9 +14,9 @@ _WHICH = r"(that|this|the|the same|their original|\w+(cending|creasing))"
 _START = r"([-−]?\d[\d,.]*|\w+ (smallest|lowest)( \S+){0,4})"
 _STATED_BY = {
     Demand.ERRORS: r"standard errors|\bcovariance\b",
-    Demand.LABELS: r"\b(labell?ed|indexed|keys|own names|as (its|the) index)\b",
+    Demand.LABELS: r"\b(labell?ed|indexed|keys|own names|same (labels|index)|as (its|the) index)\b",
     Demand.ORDER: rf"\bin {_WHICH} order\b|\bas they were\b|\b\w+est first\b|\bsorted (by|from)\b",
-    Demand.CODING: r"\bnot cent(re|er)|\buncent(re|er)|\bwithout cent(r|er)|\bas they are\b",
+    Demand.CODING: r"(?<!may )\b(un)?cent(r[ei]|er)|\bas they are\b",
     Demand.REFERENCE: r"\b(reference|base(line)? (level|group|category))s?\b|\bas (the|its) base(line)?\b",
     Demand.SEED: r"\brandom_state\b",
     Demand.DIRECTION: r"\b(horizontal|vertical) bar",

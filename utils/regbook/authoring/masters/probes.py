@@ -68,7 +68,8 @@ def _unchecked(question: Question, prompt: str, solution: str) -> list[str]:
     asked = set(re.findall(r"(?:\b[Cc]all [^.`]*|\bas |\b[Gg]ive |` and )`(\w+)`", prompt))
     bound = {name for statement in statements_in(solution) for name in statement.binds}
     checked = {name for expression in question.judged for name in notebook_names(expression)}
-    return sorted((asked & bound) - checked)
+    columns = set(re.findall(r"""["'](\w+)["']""", solution))
+    return sorted((asked & bound) - checked - columns)
 
 
 def _wrong_versions(answer: Answer) -> Iterator[tuple[str, str, Answer]]:

@@ -182,6 +182,8 @@ _FORMAT: dict[str, tuple[Any, dict[str, Reader]]] = {
             "colour_centre": _optional(_number),
             "horizontal_bars": _flag,
             "histograms": _many(_points),
+            "group_labels": _texts,
+            "groups": _many(_array(1, width=3)),
             "log_axes": _texts,
             "positive_axes": _texts,
         },

@@ -91,6 +91,8 @@ class Plot:
     bars: np.ndarray
     curves: tuple[np.ndarray, ...] = ()
     curve_labels: tuple[str, ...] = ()  # What a legend calls each curve, if anything.
+    group_labels: tuple[str, ...] = ()  # What it calls each colour of points or bars.
+    groups: tuple[np.ndarray, ...] = ()  # A few numbers by which each of those is known.
     guides: tuple[np.ndarray, ...] = ()  # Reference lines and error bars. They can match a curve.
     reference_lines: tuple[np.ndarray, ...] = ()  # Those of the guides that run from edge to edge.
     band_edges: tuple[np.ndarray, ...] = ()
@@ -113,6 +115,8 @@ class Plot:
             raise ValueError("a figure has one label for each bar")
         if self.curve_labels and len(self.curve_labels) != len(self.curves):
             raise ValueError("a figure has one label for each curve")
+        if len(self.group_labels) != len(self.groups):
+            raise ValueError("a figure has one label for each group")
 
 
 class Kind(StrEnum):

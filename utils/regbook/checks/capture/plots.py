@@ -1,13 +1,13 @@
 """Capture what a matplotlib or seaborn figure shows."""
 
 import sys
-from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from regbook.checks.answers import MAX_VALUES, Missing, Plot, Unreadable
+from regbook.checks.capture.legends import named_groups, names_of_lines
 from regbook.checks.capture.tables import normal_label
 
 if TYPE_CHECKING:
@@ -42,12 +42,15 @@ def capture_plot(value: Any) -> Plot | Missing | Unreadable | None:
         return Missing("has nothing drawn on it yet. Give this name to the figure before you draw on it")
     if size > MAX_VALUES:
         return Unreadable(f"shows more than {MAX_VALUES:,} values, far more than the answer has")
+    groups = [group for axes in panels for group in named_groups(axes)]
     references = tuple(line for axes in panels for line in _reference_lines(axes))
     return Plot(
         points=np.concatenate([np.empty((0, 2)), *drawn["points"]]),
         bars=np.concatenate([np.empty(0), *drawn["bars"]]),
         curves=tuple(drawn["curves"]),
-        curve_labels=tuple(_legend_labels(lines)),
+        curve_labels=tuple(names_of_lines(lines)),
+        group_labels=tuple(label for label, _ in groups),
+        groups=tuple(summary for _, summary in groups),
         guides=(*references, *drawn["guides"]),
         reference_lines=references,
         band_edges=tuple(edge for axes in panels for edge in _band_edges(axes)),
@@ -177,26 +180,6 @@ def _on_numeric_axis(axes: Any, vertices: np.ndarray) -> np.ndarray:
 def _is_curve(line: Any) -> bool:
     is_drawn = line.get_linestyle() != "None" and line.get_linewidth() > 0
     return is_drawn and line.get_transform() == line.axes.transData and len(_finite(line.get_xydata())) > 1
-
-
-def _legend_labels(lines: list[Any]) -> Iterator[str]:
-    """The entry that a reader takes for each line's, by its colour and dashes."""
-    from matplotlib.colors import to_rgb
-    from matplotlib.lines import Line2D
-
-    def look(axes: "Axes", line: Line2D) -> tuple[object, ...]:
-        return axes, to_rgb(line.get_color()), line.get_linestyle()
-
-    entries = {
-        look(axes, handle): f"{legend.get_title().get_text()} {text.get_text()}".strip()[:200]
-        for axes in {line.axes for line in lines}
-        if (legend := axes.get_legend())
-        for handle, text in zip(legend.legend_handles, legend.get_texts(), strict=False)
-        if isinstance(handle, Line2D)
-    }
-    looks = [look(line.axes, line) for line in lines]
-    counts = Counter(looks)
-    return (entries.get(one, "") if counts[one] == 1 else "" for one in looks)
 
 
 def _bar_labels(axes: "Axes") -> Iterator[str]:

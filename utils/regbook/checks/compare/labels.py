@@ -53,7 +53,7 @@ def same_groups(given: Sequence[str], wanted: Sequence[str]) -> dict[int, int]:
         """The words that tell each label from the others, and whether it denies them."""
         found = [
             {
-                (word, bool(_DENIAL.search(label)))
+                (_stem(word), bool(_DENIAL.search(label)))
                 for word in re.findall(r"\d+\.\d+|[^\W_]+", _DENIAL.sub("", label))
             }
             for label in (text.casefold() for text in labels[:_MOST_LABELS])
@@ -77,7 +77,19 @@ def same_groups(given: Sequence[str], wanted: Sequence[str]) -> dict[int, int]:
         or given[own] == wanted[other] != ""
     ]
     owns, others = (Counter(pair[side] for pair in pairs) for side in (0, 1))
-    return {own: other for own, other in pairs if owns[own] == others[other] == 1}
+    groups = {own: other for own, other in pairs if owns[own] == others[other] == 1}
+    # Of "quitters" and "non-quitters", one names the group that the other does not.
+    if len(groups) == 1 and len(given) == len(wanted) == 2 and _are_opposites(*senses(given)):
+        groups |= {1 - own: 1 - other for own, other in groups.items()}
+    return groups
+
+
+def _stem(word: str) -> str:
+    return word[:4] if word.isalpha() else word
+
+
+def _are_opposites(first: set[tuple[str, bool]], second: set[tuple[str, bool]]) -> bool:
+    return any((word, not denies) in second for word, denies in first)
 
 
 def without_article(word: str) -> str:

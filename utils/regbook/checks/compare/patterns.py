@@ -111,7 +111,7 @@ def loose_pattern(given: np.ndarray, expected: np.ndarray) -> str | None:
     if ((expected > 0) & (expected < 1)).all() and expected.size > 20 and set(given.flat) == {0, 1}:
         return "holds only 0 and 1, as predicted classes do, where values between them are asked for"
     return (
-        _counts(given, expected) or _widths(given, expected) or _line(given, expected)
+        _counts(given, expected) or _line(given, expected) or _columns(given, expected)
         if given.size > 2
         else None
     )
@@ -205,9 +205,9 @@ def interval_pattern(given: np.ndarray, expected: np.ndarray) -> str | None:
     return None
 
 
-def _widths(given: np.ndarray, expected: np.ndarray) -> str | None:
+def width_pattern(given: np.ndarray, expected: np.ndarray) -> str | None:
     """Of a column of lower limits beside one of upper limits."""
-    if given.shape[1:] != (2,) or len(given) > 50:
+    if given.shape[1:] != (2,) or not 1 < len(given) <= 50:
         return None
     patterns = set(map(interval_pattern, given, expected))
     if len(patterns) > 1 or not (pattern := patterns.pop()):
@@ -234,6 +234,9 @@ def _counts(given: np.ndarray, expected: np.ndarray) -> str | None:
 
 
 def _line(given: np.ndarray, expected: np.ndarray) -> str | None:
+    # Beside a few huge values, a slip in small ones would pass for a shift.
+    if len(np.unique(expected[np.isclose(given, expected, rtol=1e-9, atol=0)])) > 1:
+        return None
     factor, is_shared = _best_factor(given, expected)
     if is_shared and abs(factor - 1) > 1e-3:  # Nearer to 1, a small shift would pass for it.
         size = "large" if factor > 1 else "small"
@@ -244,6 +247,10 @@ def _line(given: np.ndarray, expected: np.ndarray) -> str | None:
         return "is off by the same amount everywhere. Check the constant, or what is added to all values"
     if given.size > 3 and agree(given_spread / given.std(), spread / expected.std(), 1e-4):
         return "has the right pattern, but another centre and scale"
+    return None
+
+
+def _columns(given: np.ndarray, expected: np.ndarray) -> str | None:
     if given.ndim == 2 and len(given) > 3 and given.shape[1] > 1:
         given_scores, scores = (
             np.nan_to_num((x - x.mean(axis=0)) / x.std(axis=0)) for x in (given, expected)

@@ -70,7 +70,7 @@ def plot_reason(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | Non
         case Fault.UNWANTED_POINTS:
             return "has the right lines, but also points, which the question says to leave out"
         case Fault.LEGEND:
-            return "has the right lines, but its legend gives them each other's names"
+            return "has the right values, but its legend gives two groups each other's names"
         case Fault.NO_LEGEND:
             return "has the right values, but no legend"
         case Fault.GUIDE:

@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from enum import Enum, auto
 
@@ -16,6 +17,7 @@ from regbook.checks.compare.curves import (
     lies_on,
 )
 from regbook.checks.compare.labels import are_names, respelt, same_groups, say_something
+from regbook.checks.compare.patterns import agree
 from regbook.checks.compare.tolerance import Tolerance
 from regbook.checks.key import Demand
 
@@ -272,13 +274,21 @@ def _has_other_bins(answer: Plot, expected: Plot, tolerance: Tolerance) -> bool:
 
 
 def _has_exchanged_legend(answer: Plot, expected: Plot, tolerance: Tolerance) -> bool:
-    def shows(own: int, other: int) -> bool:
+    def is_line(own: int, other: int) -> bool:
         room = room_for_curves(expected, tolerance)
         return is_among(expected.curves[other] / room, [answer.curves[own] / room])
 
-    groups = same_groups(answer.curve_labels, expected.curve_labels)
-    misnamed = [own for own, meant in groups.items() if not shows(own, meant)]
-    return sum(any(shows(own, other) for other in groups.values()) for own in misnamed) > 1
+    def is_group(own: int, other: int) -> bool:
+        return agree(answer.groups[own], expected.groups[other], 1e-3)
+
+    return _are_exchanged(same_groups(answer.curve_labels, expected.curve_labels), is_line) or _are_exchanged(
+        same_groups(answer.group_labels, expected.group_labels), is_group
+    )
+
+
+def _are_exchanged(meant: dict[int, int], shows: Callable[[int, int], bool]) -> bool:
+    misnamed = [own for own, other in meant.items() if not shows(own, other)]
+    return sum(any(shows(own, other) for other in meant.values()) for own in misnamed) > 1
 
 
 def _has_wrong_bar_labels(answer: Plot, expected: Plot, tolerance: Tolerance) -> bool:

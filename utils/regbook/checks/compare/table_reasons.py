@@ -1,5 +1,6 @@
 """Say what is off in numbers, strings, vectors and tables, without giving the answer."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -8,12 +9,21 @@ import numpy as np
 from regbook.checks.answers import Table, form_of
 from regbook.checks.compare.alignment import arrangements, in_labels_of
 from regbook.checks.compare.labels import are_names, listed, say_something
-from regbook.checks.compare.patterns import agree, any_pattern, has_gaps, loose_pattern, number_pattern
+from regbook.checks.compare.patterns import (
+    agree,
+    any_pattern,
+    has_gaps,
+    loose_pattern,
+    number_pattern,
+    width_pattern,
+)
 from regbook.checks.compare.tables import is_set_for_list, is_turned, same_cells, same_values
 from regbook.checks.compare.tolerance import (
     Tolerance,
     are_whole,
 )
+
+_LIMIT = re.compile(r"low|upp|high|(\b|_)(lo|hi|ci|min|max|left|right)(\b|_)|\d%|0\.\d")
 
 
 def table_reason(answer: Table, expected: Table, tolerance: Tolerance) -> str | None:
@@ -64,12 +74,22 @@ def loose_table_reason(answer: Table, expected: Table, tolerance: Tolerance) -> 
     cells = next(arrangements(in_labels_of(expected, answer), expected, by_value=False))
     if any(expected.cells["word"].flat) or expected.boolean:
         return None
-    pattern = loose_pattern(cells["number"], expected.cells["number"])
     return (
-        pattern
+        _of_limits(cells, expected)
+        or loose_pattern(cells["number"], expected.cells["number"])
         or _of_wrong_part(cells, expected, tolerance, loose_pattern)
         or _of_one_column(cells, expected)
     )
+
+
+def _of_limits(cells: np.ndarray, expected: Table) -> str | None:
+    """Of two columns, if they are the wrong ones and their names let them be an interval's ends."""
+    given, wanted = cells["number"], expected.cells["number"]
+    wrong = _wrong_columns(given, wanted)
+    names = [expected.columns[place] for place in wrong] if expected.columns else []
+    if are_names(expected.columns) and not all(map(_LIMIT.search, names)):
+        return None
+    return width_pattern(given[:, wrong], wanted[:, wrong])
 
 
 def _of_one_column(cells: np.ndarray, expected: Table) -> str | None:

@@ -3,6 +3,7 @@
 import ast
 import contextlib
 import itertools
+import math
 from collections.abc import Iterator, Sequence
 
 from regbook.checks.code import Statement, function_of, leading_to
@@ -116,6 +117,17 @@ def _omissions(route: Route) -> Iterator[str]:
     for step, (needed, other_ways) in vocabulary.STEPS.items():
         if needed.intersection(route.solution.words) and route.words.isdisjoint(needed | other_ways):
             yield f"Its code {step}."
+    typed = syntax.numbers_in([*route.upstream, *route.cell])
+    for number in route.solution.numbers:
+        if number > 12 and number not in (50, 100, 1000) and not any(_is_like(one, number) for one in typed):
+            yield f"Its code does not use the {number:.10g} that the question gives."
+
+
+def _is_like(typed: float, stated: float) -> bool:
+    """As 0.05 is to 95, or the 46 of a `range` to 45."""
+    forms = (stated, abs(100 - stated), abs(100 - stated) / 2, 1 / stated, stated**2, math.log(stated))
+    scaled = (form * 10.0**power for form in forms for power in range(-3, 4))
+    return abs(typed - stated) == 1 or any(math.isclose(typed, form, rel_tol=1e-3) for form in scaled)
 
 
 def _may_have_rebuilt(route: Route, name: str, makers: Sequence[Statement]) -> bool:

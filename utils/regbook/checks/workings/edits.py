@@ -59,16 +59,9 @@ def edits_of(node: ast.expr, rivals: Mapping[str, Sequence[str]], numbers: Seque
             for other in look_alikes(word):
                 yield ast.Attribute(owner, other, ast.Load()), f"what `{word}` gives"
         case ast.Constant(int(number) | float(number)):
-            others = (
-                number + 1,
-                number - 1,
-                1 - number,
-                number * 100.0,
-                number / 100,
-                number * 2,
-                number / 2,
-                (1 + number) / 2,
-            )
+            # In `n - 3 - 1`, either number can make up for the other.
+            yield from ((ast.Constant(number + step), "its numbers: one is off by 1") for step in (1, -1))
+            others = (1 - number, number * 100.0, number / 100, number * 2, number / 2, (1 + number) / 2)
             yield from ((ast.Constant(other), f"the number {number:g}") for other in (*numbers, *others))
             if 0 < number < 1:
                 yield (

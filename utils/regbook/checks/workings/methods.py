@@ -17,7 +17,7 @@ def wrong_methods_in(route: Route) -> Iterator[str]:
 def _of_leaks(route: Route) -> Iterator[str]:
     solution = route.solution
     for rows in sorted(syntax.fitted_to_in(route.steps).difference(solution.fitted_to)):
-        is_learnt_elsewhere = solution.fitted_to or route.words & vocabulary.SCALERS
+        is_learnt_elsewhere = solution.fitted_to or route.words & {*vocabulary.SCALERS, "predict", "score"}
         if "test" in rows.split("_") and is_learnt_elsewhere:
             yield f"Its code fits to `{rows}`. A model or a scaler should learn from the training rows alone."
     is_scaled_apart = route.words & vocabulary.SCALERS and not route.words & vocabulary.PIPELINES

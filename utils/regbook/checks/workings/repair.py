@@ -13,7 +13,7 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import product, takewhile
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -34,7 +34,7 @@ _LONGEST_QUOTE = 90
 _ARITHMETIC = """
     DataFrame Series abs accuracy_score add_constant agg argmax argmin array asarray assign astype average
     between cdf ceil clip column_stack conf_int confusion_matrix copy corr corrcoef count cov cov_params
-    cumsum diag dict diff dot dropna exp expit expm1 fillna float floor get_prediction groupby head idxmax
+    cumsum cut diag dict diff dot dropna exp expit expm1 fillna float floor get_prediction groupby head idxmax
     idxmin int inv isf isna item len list log log10 log1p logit max maximum mean mean_absolute_error
     mean_squared_error median min minimum nlargest norm notna nsmallest nunique pdf pearsonr percentile pinv
     pmf ppf predict predict_proba prod quantile r2_score ravel round sf sign solve sort_values sqrt square std
@@ -44,14 +44,16 @@ _IN_PLACE = {"out", "inplace", "overwrite_input", None}  # Keywords. None is `**
 _PLAIN_STATEMENTS = ast.Assign | ast.Return | ast.FunctionDef | ast.Import | ast.ImportFrom
 
 
-def repair_for(question: Question, check: str, namespace: dict[str, Any], started: float) -> str | None:
+def repair_for(
+    question: Question, check: str, right: Sequence[str], namespace: dict[str, Any], started: float
+) -> str | None:
     """A sentence on where the slip in a wrong value is. The check began at `started`."""
     if not isinstance(question.answers.get(check), Table):
         return None
-    # The values before it are right, and must stay so.
-    held = [*question.calls_like(check), check, *takewhile(check.__ne__, question.checks)]
-    expected = {name: question.answers[name] for name in held}
-    numbers = {name: one.cells["number"].ravel() for name, one in expected.items() if isinstance(one, Table)}
+    tables = {name: one for name in question.checks if isinstance(one := question.answers[name], Table)}
+    # Each call of the function must come out right, and each value that is right must stay so.
+    held = [check, *question.calls_like(check), *right]
+    numbers = {name: tables[name].cells["number"].ravel() for name in held if name in tables}
     # An edit can hit a simple number by chance, and a check that fits a model is too slow to repeat.
     is_chance = is_common(question.answers[check]) and len(question.calls_like(check)) < 3
     if is_chance or re.search(r"fit\w*\(", " ".join(numbers)):
@@ -113,14 +115,15 @@ def _edited(
     chains: Sequence[list[Statement]], namespace: dict[str, Any], solution: Workings
 ) -> Iterator[tuple[ast.Module, str, str]]:
     """Each chain while its first statement holds one edit, with the line as it was and the edit's words."""
-    stated = [number for numbers in solution.number_lists for number in numbers]
     for is_addition, chain in product((False, True), chains):
         code = ast.Module([statement.node for statement in chain], [])
         rivals = _rivals_in(chain[0], namespace, solution.inputs)
         for line in [node for node in ast.walk(chain[0].node) if isinstance(node, ast.Assign | ast.Return)]:
             quote = _quote(line)
             for node, put in list(_places_in(line)):
-                for edit, words in additions_to(node) if is_addition else edits_of(node, rivals, stated):
+                for edit, words in (
+                    additions_to(node) if is_addition else edits_of(node, rivals, solution.numbers)
+                ):
                     put(ast.fix_missing_locations(edit))
                     yield code, quote, words
                 put(node)

@@ -35,6 +35,7 @@ class Workings:
     number_lists: list[list[float]] = field(default_factory=list)  # Those that the assignment's text gives.
     typed_values: dict[str, list[float]] = field(default_factory=dict)  # Likewise, by column or by argument.
     fitted_to: list[str] = field(default_factory=list)  # The inputs that it fits something to.
+    numbers: list[float] = field(default_factory=list)  # All that it takes from the assignment's text.
     looks_up: bool = False  # It takes the item at the position of a least or a greatest value.
 
 
@@ -97,6 +98,7 @@ def solution_workings(
             if all(f"{number:g}" in {"0", "1", *mentioned} for number in numbers)
         },
         fitted_to=sorted(syntax.fitted_to_in(route) & inputs),
+        numbers=sorted(number for number in syntax.numbers_in(route) if f"{number:.10g}" in mentioned),
         looks_up=bool(route)
         and bool(re.search(r"\[.*arg(min|max)\(|idx(min|max)\(", ast.unparse(route[-1].node))),
     )

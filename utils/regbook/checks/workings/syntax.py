@@ -79,6 +79,12 @@ def formula_texts_in(statements: Sequence[Statement]) -> list[str]:
     ]
 
 
+def numbers_in(statements: Sequence[Statement]) -> set[float]:
+    """Those that are typed in, also inside a formula or a query."""
+    values = (node.value for node in _nodes(statements) if isinstance(node, ast.Constant))
+    return {float(digits) for value in values for digits in re.findall(r"(?<![\w.])\d+\.?\d*", str(value))}
+
+
 def number_lists_in(statements: Sequence[Statement]) -> list[list[float]]:
     """The lists and tuples that hold nothing but numbers that are typed in."""
     lists = [node.elts for node in _nodes(statements) if isinstance(node, ast.List | ast.Tuple)]

@@ -65,6 +65,14 @@ def _everywhere(source: str, rivals: Rivals) -> Iterator[Mutation]:
         yield source.replace("ddof=1", "ddof=0"), OTHER_DIVISOR
     if len(re.findall(_SPREAD, source)) > 1:
         yield re.sub(_SPREAD, r".\1(ddof=0)", source), OTHER_DIVISOR
+    if source.count("axis=") > 1:
+        yield (
+            re.sub(r"axis=-?\d", "axis=None", source),
+            "a summary is taken of all values, not along one axis",
+        )
+    for name, values in re.findall(r"(?m)^ +(\w+) = (\w+) - .*mean\(.*\)$", source):
+        for use in re.finditer(rf"\b{name}\b(?! =)", source):
+            yield source[: use.start()] + values + source[use.end() :], "values are not centred at one step"
     if source.count("len(") > 1:
         for other, _ in rivals.of_name(re.findall(r"len\((\w*)", source)[0]):
             yield re.sub(r"len\(\w+\)", f"len({other})", source), "the rows of another table are counted"

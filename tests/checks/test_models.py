@@ -216,3 +216,21 @@ def test_a_named_reference_level_is_not_blamed_for_a_third(verdict_on):
 
     verdict = verdict_on(against(2), against(1), {"first": against(0)}, demands=(Demand.REFERENCE,))
     assert verdict.outcome is Outcome.INCORRECT
+
+
+def test_another_filling_beside_a_flag_is_no_centring(verdict_on):
+    def filled(value):
+        table = WAGES.assign(gap=WAGES.index % 9 == 0)
+        return smf.ols("wage ~ educ + gap", table.assign(educ=table.educ.mask(table.gap, value))).fit()
+
+    assert verdict_on(filled(12), filled(13)).outcome is Outcome.INCORRECT
+
+
+def test_the_steps_of_a_pipeline_are_named(verdict_on):
+    def reason(*steps):
+        solution = make_pipeline(MinMaxScaler(), StandardScaler(), Ridge(90)).fit(X, WAGE)
+        answer = make_pipeline(*steps, Ridge(90)).fit(X, WAGE)
+        return verdict_on(answer, solution, demands=(Demand.PIPELINE,)).message
+
+    assert "in another order" in reason(StandardScaler(), MinMaxScaler())
+    assert "lacks the step `StandardScaler`" in reason(MinMaxScaler())

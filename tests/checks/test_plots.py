@@ -200,6 +200,15 @@ def test_a_legend_must_not_exchange_groups_of_points_or_bars(verdict_on, draw):
     assert verdict_on(groups("Non-quitters", "Quitters"), solution).outcome is Outcome.CORRECT
 
 
+def test_a_line_over_categories_is_read_by_their_names(verdict_on):
+    def profile(names, heights):
+        return axes_with(lambda axes: axes.plot(names, heights, "o-"))
+
+    solution = profile(["north", "east", "west"], [1, 5, 2])
+    assert verdict_on(profile(["east", "west", "north"], [5, 2, 1]), solution).outcome is Outcome.CORRECT
+    assert "wrong places" in verdict_on(profile(["east", "north", "west"], [1, 5, 2]), solution).message
+
+
 def test_years_may_be_plotted_as_text(verdict_on):
     def by(years):
         return axes_with(lambda axes: axes.plot(years, [3, 5, 4], "o-"))
@@ -303,6 +312,7 @@ def test_the_labels_of_the_axes_must_not_be_exchanged(verdict_on):
 
     solution = labelled("Experience (years)", "Hourly wage")
     assert "are exchanged" in verdict_on(labelled("wage", "experience"), solution).message
+    assert "are exchanged" in verdict_on(labelled("hourly_wage", "x"), solution).message
     assert verdict_on(labelled("x", "Wage by experience"), solution).outcome is Outcome.CORRECT
 
 

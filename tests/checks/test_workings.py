@@ -157,14 +157,33 @@ def test_a_typed_value_or_an_unused_function_is_no_omission(code, reason):
         ("x = X_test / 40", "x = X_test / 45", "does not use the 40"),
         ("x = X_test / 40", "x = X_test * 0.025 + 1", None),
         ("x = m.predict(X_test)", "x = m.fit(X_test).predict(X_test)", "fits to `X_test`"),
+        ("x = X_test.agg(n='size')", "x = X_test.agg(n='count')", None),
+        ("def x(a):\n    return f(a, len(a))", "def x(a):\n    return f(a, 78)", "the number 78"),
         ("x = f(a, 40)", "x = f(a, 4)", "calls `f` with 4"),
         ("x = f({'age': 40})", "x = f({'age': 4})", "gives `age` another value"),
         ("x = f({'age': 40})", "x = f({'age': [40]}) + 1", None),
     ],
 )
 def test_another_method_is_named_and_the_same_one_by_other_means_is_not(solution, code, words):
-    workings = solution_workings(["x"], [statements_in(solution)], {"X_train", "X_test"}, set(), {"40"})
+    workings = solution_workings(["x"], [statements_in(solution)], {"X_train", "X_test"}, set(), {"40", "n"})
     found = departure(Route(["x"], [code], workings))
+    assert words in found if words else found is None
+
+
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        ("rmse = small.resid.abs().mean()", "uses `small`"),
+        ("rmse = large.resid.std()", "centres the errors"),
+        ("rmse = f(large, regbook.load_penguins())", "loads the data again"),
+        ("rmse = f(large, regbook.load_penguins().dropna())", None),
+    ],
+)
+def test_another_model_or_table_is_named(code, words):
+    given = "birds = regbook.load_penguins().dropna()\nsmall = ols(a).fit()\nlarge = ols(b).fit()"
+    cells = [statements_in(given), statements_in("rmse = f(large, birds)")]
+    workings = solution_workings(["rmse"], cells, {"birds"}, {"small", "large"}, set())
+    found = departure(Route(["rmse"], [given, code], workings))
     assert words in found if words else found is None
 
 

@@ -62,6 +62,7 @@ class Model:
     library: str = ""
     family: str = ""
     settings: dict[str, str] = field(default_factory=dict)
+    steps: tuple[str, ...] = ()  # The classes of a pipeline, in order.
     is_fitted: bool = True
     penalised: bool = False
     converged: bool = True
@@ -104,6 +105,9 @@ class Plot:
     bar_labels: tuple[str, ...] = ()
     bar_set_sizes: tuple[int, ...] = ()  # How many of the bars each call drew.
     histograms: tuple[np.ndarray, ...] = ()  # Of bars that touch, the middle and the height of each.
+    categories: tuple[
+        tuple[str, ...], ...
+    ] = ()  # What stands at 0, 1, 2 and so on of each axis, if names do.
     axis_labels: tuple[str, ...] = ()
     colour_centre: float | None = None
     horizontal_bars: bool = False

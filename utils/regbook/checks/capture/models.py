@@ -189,7 +189,13 @@ def _capture_estimator(estimator: Any) -> Model:
     steps = _steps_of(estimator)
     final = steps[-1]
     name, settings = type(final).__name__, _settings_of(final)
-    model = Model(name, library="scikit-learn", family=_FAMILIES.get(name, ""), settings=settings)
+    model = Model(
+        name,
+        library="scikit-learn",
+        family=_FAMILIES.get(name, ""),
+        settings=settings,
+        steps=tuple(type(step).__name__ for step in steps),
+    )
     if not any(name.endswith("_") and not name.startswith("_") for name in vars(final)):
         return replace(model, is_fitted=False)
     if not hasattr(final, "coef_") or np.size(final.coef_) > MAX_VALUES:

@@ -62,6 +62,7 @@ def capture_plot(value: Any) -> Plot | Missing | Unreadable | None:
         bar_labels=tuple(label for axes in panels for label in _bar_labels(axes)),
         bar_set_sizes=tuple(map(len, drawn["bars"])),
         histograms=tuple(bins for axes in panels for bins in _histograms(axes)),
+        categories=tuple(map(_categories, (panels[0].xaxis, panels[0].yaxis))) if len(panels) == 1 else (),
         axis_labels=(panels[0].get_xlabel(), panels[0].get_ylabel()),
         colour_centre=_colour_centre(panels),
         log_axes=_axes_with_scale(panels, "log", "symlog"),
@@ -133,6 +134,13 @@ def _histograms(axes: "Axes") -> Iterator[np.ndarray]:
                 yield _finite(np.column_stack([lefts + widths / 2, _floats(heights)]))
     for edges, heights in _steps_in(axes):
         yield _finite(np.column_stack([(edges[:-1] + edges[1:]) / 2, heights]))
+
+
+def _categories(axis: Any) -> tuple[str, ...]:
+    places = list(axis.get_majorticklocs()) if _has_named_ticks(axis) else []
+    if places != list(range(len(places))) or not 1 < len(places) <= 100:
+        return ()
+    return tuple(map(normal_label, axis.get_major_formatter().format_ticks(places)))
 
 
 def _has_named_ticks(axis: Any) -> bool:

@@ -51,9 +51,14 @@ def is_sorted(curve: np.ndarray) -> bool:
 
 
 def is_beside(given: np.ndarray, wanted: np.ndarray) -> bool:
-    """On the very same grid, the heights can be held to a quarter of the room."""
-    is_same_grid = np.all(np.diff(wanted[:, 0]) > 0) and agree(given[:, 0], wanted[:, 0])
-    return bool(is_same_grid and np.abs(given[:, 1] - wanted[:, 1]).max() > 0.25)
+    """Where no grid can be the cause, the heights can be held to a quarter of the room."""
+    if np.all(np.diff(wanted[:, 0]) > 0) and agree(given[:, 0], wanted[:, 0]):
+        return bool(np.abs(given[:, 1] - wanted[:, 1]).max() > 0.25)
+    given, wanted = (curve[np.argsort(curve[:, 0])] for curve in (given, wanted))
+    if not (_is_straight(given) and _is_straight(wanted)):
+        return False
+    (run, rise), (x, y) = given[-1] - given[0], (wanted[[0, -1]] - given[0]).T
+    return bool(np.abs(x * rise - y * run).max() > 0.25 * np.hypot(run, rise))
 
 
 def how_it_is_drawn(given: np.ndarray, wanted: np.ndarray, room: np.ndarray) -> str | None:

@@ -84,6 +84,15 @@ def same_groups(given: Sequence[str], wanted: Sequence[str]) -> dict[int, int]:
     return groups
 
 
+def are_crossed(given: Sequence[str], wanted: Sequence[str]) -> bool:
+    """Whether each of two labels names the other's place, or one is the very words of the other's."""
+    groups = same_groups(given, wanted)
+    is_sure = len(groups) == 2 or any(
+        _words(given[own].casefold()) == _words(wanted[other].casefold()) for own, other in groups.items()
+    )
+    return is_sure and all(own != other for own, other in groups.items())
+
+
 def _stem(word: str) -> str:
     return word[:4] if word.isalpha() else word
 

@@ -9,6 +9,7 @@ from regbook.checks.compare import models
 from regbook.checks.compare.labels import listed, respelt
 from regbook.checks.compare.patterns import agree
 from regbook.checks.compare.tolerance import Tolerance
+from regbook.checks.key import Demand
 
 _OPTIMISER = {"solver", "tol", "max_iter", "fit_intercept"}
 _PENALTY = {"C", "penalty", "l1_ratio"}  # There are several ways to ask for none.
@@ -74,6 +75,7 @@ def _of_estimates(answer: Model, expected: Model, tolerance: Tolerance) -> Itera
             else "has no penalty, but should have one"
         )
     yield from _of_rows(answer, expected)
+    yield from _of_steps(answer, expected, tolerance)
     yield from _of_values(answer, expected)
     yield from _of_names(answer, expected)
     settings = models.other_settings(answer, expected, tolerance) if answer.name == expected.name else []
@@ -95,6 +97,13 @@ def _of_settings(differing: list[str], expected: Model) -> Iterator[str]:
         yield f"does not have the {listed(asked_for)} asked for"
     if differing:
         yield f"does not leave {listed(differing)} at the default"
+
+
+def _of_steps(answer: Model, expected: Model, tolerance: Tolerance) -> Iterator[str]:
+    if answer.steps != expected.steps and sorted(answer.steps) == sorted(expected.steps):
+        yield "has the steps of its pipeline in another order than the one asked for"
+    if Demand.PIPELINE in tolerance.demands and set() < set(answer.steps) < set(expected.steps):
+        yield f"lacks the step {listed(step for step in expected.steps if step not in answer.steps)}"
 
 
 def _of_rows(answer: Model, expected: Model) -> Iterator[str]:

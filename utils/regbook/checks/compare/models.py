@@ -208,6 +208,14 @@ def _is_solved_further(answer: Model, expected: Model, tolerance: Tolerance) -> 
     )
 
 
+def _has_other_filling(answer: Model, expected: Model, extra: list[int], lacking: list[int]) -> bool:
+    """Beside a flag for gaps, any filling gives one fit. It keeps a column's ends, which centring moves."""
+    if answer.columns is None or expected.columns is None:
+        return False
+    given, wanted = answer.columns[extra, 2:], expected.columns[lacking, 2:]
+    return not differ(given, wanted) and bool(np.all(np.ptp(wanted, axis=1) != 1))  # Dummies have those too.
+
+
 def _is_centred_version(answer: Model, expected: Model, tolerance: Tolerance) -> bool:
     """The same fit, in which each column that was replaced has kept its coefficient."""
     if Demand.CODING in tolerance.demands or not same_fitted_values(answer, expected):
@@ -216,6 +224,8 @@ def _is_centred_version(answer: Model, expected: Model, tolerance: Tolerance) ->
     if answer.estimates is None or expected.estimates is None or not 0 < len(extra) == len(lacking):
         return False
     if max(extra) >= len(answer.estimates) or max(lacking) >= len(expected.estimates):
+        return False
+    if _has_other_filling(answer, expected, extra, lacking):
         return False
     if Demand.REFERENCE in tolerance.demands and "const" in terms_at(expected, lacking):
         return False

@@ -152,7 +152,10 @@ def _factor(given: np.ndarray, expected: np.ndarray) -> str | None:
     for power in (1, 2):
         ratios = [max(one, 1 / one) ** power for one in factors]
         if all(_is_ratio_of_divisors(ratio, precision) for ratio in ratios):
-            return "is off by a ratio such as n/(n − 1). Check the divisor, or the degrees of freedom"
+            return (
+                "is off by a ratio such as n/(n − 1), "
+                "as from another divisor, other degrees of freedom or a missing correction"
+            )
         if all(2.5 < ratio < 1e5 and abs(ratio - round(ratio)) < precision * ratio for ratio in ratios):
             size = "large" if min(factors) > 1 else "small" if max(factors) < 1 else "large or too small"
             # A small one may be the number of columns or classes.

@@ -50,6 +50,8 @@ def plot_reason(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | Non
         case Fault.BAR_DIRECTION:
             direction = "horizontal" if answer.horizontal_bars else "vertical"
             return f"has the right bars, but they are {direction}"
+        case Fault.CATEGORIES:
+            return "has the right values, but the names along its axis stand in the wrong places"
         case Fault.BAR_LABELS:
             return "has the right bars under the wrong labels"
         case Fault.COLOURS if not answer.colours:
@@ -70,7 +72,7 @@ def plot_reason(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | Non
         case Fault.UNWANTED_POINTS:
             return "has the right lines, but also points, which the question says to leave out"
         case Fault.LEGEND:
-            return "has the right values, but its legend gives two groups each other's names"
+            return "has the right values, but its legend puts some of the names to the wrong groups"
         case Fault.NO_LEGEND:
             return "has the right values, but no legend"
         case Fault.GUIDE:

@@ -16,7 +16,7 @@ from regbook.checks.compare.curves import (
     is_sorted,
     lies_on,
 )
-from regbook.checks.compare.labels import are_names, respelt, same_groups, say_something
+from regbook.checks.compare.labels import are_crossed, are_names, respelt, same_groups, say_something
 from regbook.checks.compare.patterns import agree
 from regbook.checks.compare.tolerance import Tolerance
 from regbook.checks.key import Demand
@@ -36,6 +36,7 @@ class Fault(Enum):
     BARS = auto()
     BINS = auto()
     BAR_LABELS = auto()
+    CATEGORIES = auto()
     BAR_DIRECTION = auto()
     COLOURS = auto()
     CENTRE = auto()
@@ -67,6 +68,12 @@ def plot_doubt(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | None
 
 
 def first_fault(answer: Plot, expected: Plot, tolerance: Tolerance) -> Fault | None:
+    if (rearranged := _in_categories_of(expected, answer)) and first_fault(rearranged, expected, tolerance):
+        return _fault_as_drawn(answer, expected, tolerance) or Fault.CATEGORIES
+    return None if rearranged else _fault_as_drawn(answer, expected, tolerance)
+
+
+def _fault_as_drawn(answer: Plot, expected: Plot, tolerance: Tolerance) -> Fault | None:
     if len(expected.points):
         if not are_among(expected.points, answer.points, expected, tolerance).all():
             return Fault.POINTS
@@ -116,7 +123,7 @@ def first_fault(answer: Plot, expected: Plot, tolerance: Tolerance) -> Fault | N
     )  # Panels share labels.
     if must_be_labelled and all(expected.axis_labels) and not all(answer.axis_labels):
         return Fault.AXIS_LABELS
-    if same_groups(answer.axis_labels, expected.axis_labels) == {0: 1, 1: 0}:
+    if are_crossed(answer.axis_labels, expected.axis_labels):
         return Fault.EXCHANGED_LABELS
     return Fault.NEAR_LINE if _has_line_beside(answer, expected, tolerance) else None
 
@@ -204,6 +211,24 @@ def _in_units_of(expected: Plot, answer: Plot) -> Plot | None:
         curves=curves,
         guides=guides,
     )
+
+
+def _in_categories_of(expected: Plot, answer: Plot) -> Plot | None:
+    """The points and lines moved to where the solution has their names. None if they are there already."""
+    for axis, (given, wanted) in enumerate(zip(answer.categories[:2], expected.categories, strict=False)):
+        names = respelt(given, wanted) or ()
+        if names != wanted and sorted(names) == sorted(wanted) and not expected.colours:
+            shifts = np.array([wanted.index(name) - place for place, name in enumerate(names)])
+            curves = (_moved(curve, axis, shifts) for curve in answer.curves)
+            in_order = tuple(curve[np.argsort(curve[:, axis], kind="stable")] for curve in curves)
+            return replace(answer, points=_moved(answer.points, axis, shifts), curves=in_order, categories=())
+    return None
+
+
+def _moved(vertices: np.ndarray, axis: int, shifts: np.ndarray) -> np.ndarray:
+    moved = vertices.copy()
+    moved[:, axis] += shifts[vertices[:, axis].round().clip(0, len(shifts) - 1).astype(int)]
+    return moved
 
 
 def extent(plot: Plot) -> np.ndarray:

@@ -117,9 +117,9 @@ def _lacks_labels(answer: Table, expected: Table, tolerance: Tolerance) -> bool:
 
 
 def _has_other_columns(answer: Table, expected: Table, tolerance: Tolerance) -> bool:
-    are_named = are_names(answer.columns) and are_names(expected.columns) and expected.cells.shape[1] > 1
+    are_named = answer.columns and are_names(expected.columns) and expected.cells.shape[1] > 1
     is_asked_for = Demand.LABELS in tolerance.demands and are_named
-    return is_asked_for and not set(expected.columns or ()) <= set(answer.columns or ())
+    return bool(is_asked_for) and not set(expected.columns or ()) <= set(answer.columns or ())
 
 
 def same_cells(cells: np.ndarray, expected: np.ndarray, tolerance: Tolerance) -> np.ndarray:

@@ -17,7 +17,16 @@ _ELSE = "where the question calls for something else"
 
 def departures(route: Route) -> Iterator[str]:
     """Sentences on the code. The surest come first."""
-    kinds = (pitfalls_in, _in_data, wrong_methods_in, _in_functions, _in_settings, _in_numbers, _omissions)
+    kinds = (
+        pitfalls_in,
+        _in_data,
+        wrong_methods_in,
+        _in_functions,
+        _in_settings,
+        _in_numbers,
+        _omissions,
+        _fixed_numbers,
+    )
     with contextlib.suppress(RecursionError, OverflowError):  # Code may be nested, or a number long, at will.
         for kind in kinds if route.steps else ():
             yield from kind(route)
@@ -33,6 +42,11 @@ def _in_data(route: Route) -> Iterator[str]:
         first = syntax.binders_of(name, route.notebook)[:1]
         if rival in route.reads and name not in route.reads and not _may_have_rebuilt(route, name, first):
             yield f"Its code uses `{rival}`, {_ELSE}."
+    for loader in (word for word in sorted(route.words) if word.startswith(("load_", "read_"))):
+        for name in sorted(set(solution.inputs) - route.reads):
+            makers = syntax.words_in(leading_to([name], route.notebook))
+            if loader in makers and (makers - route.words) & {*vocabulary.TAKE_ROWS, "dropna"}:
+                yield f"Its code loads the data again, where the question starts from the rows of `{name}`."
     for name, columns in solution.columns.items():
         taken = syntax.columns_in(route.steps, name) | syntax.attributes_in(route.steps, name)
         others = taken - {*solution.words, *columns} - syntax.assigned_columns_in(route.notebook)
@@ -119,8 +133,21 @@ def _omissions(route: Route) -> Iterator[str]:
             yield f"Its code {step}."
     typed = syntax.numbers_in([*route.upstream, *route.cell])
     for number in route.solution.numbers:
-        if number > 12 and number not in (50, 100, 1000) and not any(_is_like(one, number) for one in typed):
+        if _is_telling(number) and not any(_is_like(one, number) for one in typed):
             yield f"Its code does not use the {number:.10g} that the question gives."
+
+
+def _fixed_numbers(route: Route) -> Iterator[str]:
+    for step in route.steps:
+        if isinstance(step.node, ast.FunctionDef) and step.node.name in route.names:
+            typed = (getattr(node, "value", None) for node in step.nodes if isinstance(node, ast.Constant))
+            for number in sorted(one for one in typed if type(one) is int and _is_telling(one)):
+                if not any(_is_like(number, stated) for stated in route.solution.numbers if stated):
+                    yield f"`{step.node.name}` works with the number {number}, whatever its arguments are."
+
+
+def _is_telling(number: float) -> bool:
+    return number > 12 and number not in (50, 100, 1000)
 
 
 def _is_like(typed: float, stated: float) -> bool:

@@ -87,5 +87,13 @@ def _of_tests_and_scores(route: Route) -> Iterator[str]:
         if function == "anova_lm" and is_of_one_model and compares_models and "anova_lm" not in wanted:
             yield "By default, `anova_lm` of one model adjusts a term only for those before it."
     scorers = {function for function, _ in calls} & {"score", "cross_val_score"}
-    if scorers and wanted & vocabulary.ERRORS and "score" not in wanted and "scoring" not in route.words:
+    named = {word for name in route.names for word in name.casefold().split("_")}
+    if "rmse" in named and "std" in route.final_words and "std" not in wanted:
+        yield "Its code takes a standard deviation, which centres the errors before it squares them."
+    if (
+        scorers
+        and (wanted | named) & vocabulary.ERRORS
+        and "score" not in wanted
+        and "scoring" not in route.words
+    ):
         yield f"Its code takes what `{min(scorers)}` gives by default, which is R² or the accuracy."

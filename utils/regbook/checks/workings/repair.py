@@ -33,12 +33,12 @@ _SECONDS = 0.04  # Of the whole check. In CPU time, so that a busy machine gives
 _LONGEST_QUOTE = 90
 _ARITHMETIC = """
     DataFrame Series abs accuracy_score add_constant agg argmax argmin array asarray assign astype average
-    between cdf ceil clip column_stack conf_int confusion_matrix copy corr corrcoef count cov cov_params
-    cumsum cut diag dict diff dot dropna exp expit expm1 fillna float floor get_prediction groupby head idxmax
-    idxmin int inv isf isna item len list log log10 log1p logit max maximum mean mean_absolute_error
-    mean_squared_error median min minimum nlargest norm notna nsmallest nunique pdf pearsonr percentile pinv
-    pmf ppf predict predict_proba prod quantile r2_score ravel round sf sign solve sort_values sqrt square std
-    sum tail to_numpy tolist trace tuple unique value_counts var where
+    between cdf ceil clip column_stack concatenate conf_int confusion_matrix copy corr corrcoef count cov
+    cov_params cumsum cut diag dict diff dot dropna exp expit expm1 fillna float floor get_prediction groupby
+    head idxmax idxmin int inv isf isna item len list log log10 log1p logit max maximum mean
+    mean_absolute_error mean_squared_error median min minimum nlargest norm notna nsmallest nunique pdf
+    pearsonr percentile pinv pmf ppf predict predict_proba prod quantile r2_score ravel round sf sign solve
+    sort_values sqrt square std sum tail to_numpy tolist trace tuple unique value_counts var where
 """
 _IN_PLACE = {"out", "inplace", "overwrite_input", None}  # Keywords. None is `**settings`.
 _PLAIN_STATEMENTS = ast.Assign | ast.Return | ast.FunctionDef | ast.Import | ast.ImportFrom
@@ -106,7 +106,7 @@ def _is_arithmetic(node: ast.AST) -> bool:
             return name in _ARITHMETIC.split() and not {keyword.arg for keyword in keywords} & _IN_PLACE
         case ast.BinOp(_, ast.Pow(), exponent):  # An edited one must stay small.
             return isinstance(exponent, ast.Constant)
-        case ast.Subscript(ctx=ast.Store()) | ast.Attribute(ctx=ast.Store()) | ast.comprehension():
+        case ast.Subscript(ctx=ast.Store()) | ast.Attribute(ctx=ast.Store()):
             return False
     return isinstance(node, _PLAIN_STATEMENTS) or not isinstance(node, ast.stmt)
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
-from regbook.checks.code import Statement, behind, leading_to
+from regbook.checks.code import Statement, behind, function_of, leading_to
 from regbook.checks.workings import syntax, vocabulary
 
 _TELLING_UPSTREAM = {
@@ -64,6 +64,7 @@ def solution_workings(
     functions = {name for name, _ in syntax.calls_in(route)}
     computed = {name for name in inputs - functions if any(syntax.calls_in(binders[name]))}
     mentioned = mentioned | {name for name in inputs for other in inputs if _are_alike(name, other)}
+    models = {name for name in provided if any(_fits(statement) for statement in binders[name])}
     return Workings(
         inputs=sorted(inputs),
         stated=sorted(mentioned & (computed | {setting.partition(".")[2] for setting in settings})),
@@ -71,7 +72,7 @@ def solution_workings(
             other: name
             for name in sorted(inputs)
             for other in sorted(provided - inputs)
-            if _are_alike(name, other) or _is_split_from(binders[name], other)
+            if _are_alike(name, other) or _is_split_from(binders[name], other) or {name, other} <= models
         },
         fixed=sorted(name for name in inputs & given if len(binders[name]) == 1),
         columns={name: taken for name, taken in columns.items() if taken},
@@ -102,6 +103,11 @@ def solution_workings(
         looks_up=bool(route)
         and bool(re.search(r"\[.*arg(min|max)\(|idx(min|max)\(", ast.unparse(route[-1].node))),
     )
+
+
+def _fits(statement: Statement) -> bool:
+    value = getattr(statement.node, "value", None)
+    return isinstance(value, ast.Call) and function_of(value) == "fit"
 
 
 def _are_alike(first: str, second: str) -> bool:

@@ -201,7 +201,7 @@ def items_in(statements: Sequence[Statement], names: Collection[str]) -> dict[st
 def settings_in(statements: Sequence[Statement], inputs: Collection[str]) -> dict[str, str]:
     settings: dict[str, str] = {}
     for function, call in calls_in(statements):
-        for keyword in call.keywords if function not in vocabulary.DRAWING else ():
+        for keyword in call.keywords if function not in vocabulary.DRAWING | vocabulary.NAME_COLUMNS else ():
             setting, value = f"{function}.{keyword.arg}", ""
             if isinstance(keyword.value, ast.Constant):
                 literal = keyword.value.value

@@ -110,6 +110,8 @@ UNUSUAL_SETTINGS = {
     "fit.reml": "0",
     "train_test_split.shuffle": "0",
     "KFold.shuffle": "1",
+    "LinearRegression.fit_intercept": "0",
+    "LogisticRegression.fit_intercept": "0",
     "StandardScaler.with_mean": "0",
     "StandardScaler.with_std": "0",
 }
@@ -150,6 +152,7 @@ PIPELINES = {"make_pipeline", "Pipeline"}
 AGAINST_THE_CONSTANT = {"llr", "llr_pvalue", "f_pvalue", "llnull", "null_deviance"}
 COMPARE_MODELS = {"compare_f_test", "compare_lr_test", "f_test", "wald_test", "anova_lm", "llf", "ssr"}
 SIDES_OF_A_TIE = [{"Gt", "LtE"}, {"GtE", "Lt"}]  # The comparisons of each pair split values alike.
+NAME_COLUMNS = {"agg", "aggregate", "assign", "dict"}  # Their keywords are no settings.
 DRAWING = {
     "plot",
     "scatter",
@@ -189,7 +192,7 @@ READY_MADE = {
         "bse HC0_se HC1_se HC2_se HC3_se cov_params tvalues pvalues conf_int fvalue f_pvalue llr llr_pvalue",
         "t_test f_test wald_test compare_f_test compare_lr_test anova_lm ttest_ind het_breuschpagan",
         "hat_matrix_diag cooks_distance resid_studentized_internal resid_studentized_external",
-        "variance_inflation_factor durbin_watson corr corrcoef pearsonr zscore StandardScaler",
+        "softmax expit variance_inflation_factor durbin_watson corr corrcoef pearsonr zscore StandardScaler",
         "r2_score mean_squared_error root_mean_squared_error mean_absolute_error log_loss brier_score_loss",
         "accuracy_score precision_score recall_score f1_score roc_auc_score cross_val_score",
     )

@@ -209,6 +209,26 @@ def test_a_line_over_categories_is_read_by_their_names(verdict_on):
     assert "wrong places" in verdict_on(profile(["east", "north", "west"], [1, 5, 2]), solution).message
 
 
+def test_error_bars_are_held_to_their_ends_however_they_are_drawn(verdict_on):
+    names, estimates, errors = ["north", "east", "west"], np.array([1, 5, 2]), np.array([0.4, 1, 0.7])
+
+    def with_caps(factor):
+        return axes_with(
+            lambda axes: axes.errorbar(estimates, names, xerr=factor * errors, fmt="o", capsize=4)
+        )
+
+    def verdict(answer):
+        return verdict_on(answer, with_caps(1.97), demands=(Demand.BAND,))
+
+    plain = axes_with(
+        lambda axes: axes.hlines(names, estimates - 1.96 * errors, estimates + 1.96 * errors),
+        lambda axes: axes.plot(estimates, names, "o"),
+    )
+    assert verdict(plain).outcome is Outcome.CORRECT
+    assert "not the intervals" in verdict(with_caps(1)).message
+    assert "not the intervals" in verdict(with_caps(1.645)).message
+
+
 def test_years_may_be_plotted_as_text(verdict_on):
     def by(years):
         return axes_with(lambda axes: axes.plot(years, [3, 5, 4], "o-"))

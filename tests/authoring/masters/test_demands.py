@@ -1,6 +1,8 @@
+import numpy as np
 import pytest
 
 from regbook.authoring.masters.demands import stated_demands
+from regbook.checks.answers import Plot
 from regbook.checks.key import Demand
 
 
@@ -16,8 +18,8 @@ from regbook.checks.key import Demand
         ("Draw it from the smallest `educ` to the largest.", [Demand.SPAN]),
         ("Draw it at 1, 2, …, 50 years.", [Demand.SPAN]),
         ("Go from `model` to a line.", []),
-        ("Find the 95% $t$ interval.", [Demand.QUANTILE]),
-        ("Find the interval that it gives.", []),
+        ("Find the 95% $t$ interval.", [Demand.BAND, Demand.QUANTILE]),
+        ("Draw each with its error bar.", [Demand.BAND]),
         ("Put alpha on a logarithmic horizontal axis.", [Demand.SCALE]),
         ("Draw each line over its group's own range.", [Demand.SPAN]),
         ("Add a legend and a line at zero. Label both axes.", [Demand.LEGEND, Demand.GUIDE, Demand.AXES]),
@@ -31,3 +33,9 @@ from regbook.checks.key import Demand
 )
 def test_an_answer_is_held_only_to_what_its_prompt_states(prompt, demands):
     assert list(stated_demands(prompt, {})) == demands
+
+
+def test_a_list_of_values_is_a_span_only_if_the_line_runs_through_them():
+    figure = {"x": Plot(np.empty((0, 2)), np.empty(0), (np.array([[0, 1], [5, 2], [10, 4]]),))}
+    assert stated_demands("For s in 0, 5 and 10.", figure) == (Demand.SPAN,)
+    assert stated_demands("One line for each of 2, 8 and 14.", figure) == ()

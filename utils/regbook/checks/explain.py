@@ -105,6 +105,13 @@ def message_of(mistake: Mistake, question: Question, answers: Answers, cells: Se
         is_choice = answer.boolean or any(answer.cells["word"].flat)
         return is_choice or (not is_common(answer) and same(answer, mistake.answers[name], exact))
 
+    # A model that is only equivalent to the mistaken one was made otherwise, and can speak for itself.
+    literal = replace(exact, relative=question.tolerance, equivalent=False)
+    if any(
+        isinstance(one, Model) and not same(one, mistake.answers[name], literal)
+        for name, one in given.items()
+    ):
+        return None
     is_belied = all(question.route_to(name, cells).belies(mistake.words) for name in given)
     is_certain = question.choices or (any(starmap(tells, given.items())) and not is_belied)
     if is_certain:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from regbook.checks.answers import Model
+from regbook.checks.answers import Answer, Model, Plot
 from regbook.checks.key import Answers, Demand, Question
 from regbook.checks.workings.rules import Rule, RuleKind, has_own_work
 from regbook.checks.workings.vocabulary import READY_MADE
@@ -13,7 +13,7 @@ _IN_SENTENCE = r"([^.]|\.(?=\S))*"
 _WHICH = r"(that|this|the|the same|their original|\w+(cending|creasing))"
 _START = r"([-−]?\d[\d,.]*|\w+ (smallest|lowest)( \S+){0,4})"
 _STATED_BY = {
-    Demand.ERRORS: r"standard errors|\bcovariance\b",
+    Demand.ERRORS: r"(standard|ordinary|usual|classical|robust) errors|\bcovariance\b",
     Demand.LABELS: r"\b(labell?ed|indexed|keys|own names|same (labels|index)|as (its|the) index)\b",
     Demand.ORDER: rf"\bin {_WHICH} order\b|\bas they were\b|\b\w+est first\b|\bsorted (by|from)\b",
     Demand.CODING: r"(?<!may )\b(un)?cent(r[ei]|er)|\bas they are\b",
@@ -26,7 +26,7 @@ _STATED_BY = {
     Demand.BARE: r"\b(leave out|without|no|not (draw|show|plot|add))( [\w']+){0,3} (points|scatter)\b",
     Demand.LEGEND: r"\b(a|the) legend\b",
     Demand.GUIDE: r"\b(horizontal|vertical|reference|dashed|zero) lines?\b|\blines? at\b|\bthe diagonal\b",
-    Demand.BAND: r"\bbands?\b|\bshaded?\b",
+    Demand.BAND: r"\b(bands?|shaded?|error bars?|whiskers?|intervals?)\b",
     Demand.AXES: r"\blabel (both|the|each|your)( two)? ax[ei]s\b|\blabell?ed axes\b|\baxis labels\b",
     Demand.QUANTILE: r"\bt\$?[ -](interval|distribution|quantile)",
     Demand.PIPELINE: r"\bpipeline\b",
@@ -47,11 +47,21 @@ _NOT_CHANGING = (
 def stated_demands(prompt: str, solution: Answers) -> tuple[Demand, ...]:
     text = " ".join(prompt.replace("*", "").casefold().split())
     demands = [demand for demand, words in _STATED_BY.items() if re.search(words, text)]
+    if Demand.SPAN not in demands and any(_lists_grid(text, answer) for answer in solution.values()):
+        demands.append(Demand.SPAN)
     named = {library for library, words in _LIBRARIES.items() if re.search(words, text)}
     used = {answer.library for answer in solution.values() if isinstance(answer, Model)}
     if len(named) == 1 and named == used and not re.search(_FREE_CHOICE, text):
         demands.append(Demand.LIBRARY)
     return tuple(demands)
+
+
+def _lists_grid(text: str, answer: Answer) -> bool:
+    """Whether it gives each horizontal value of a line, as in "0, 5, 10 and 20"."""
+    lines = (
+        [curve[:, 0] for curve in answer.curves if 2 < len(curve) < 20] if isinstance(answer, Plot) else []
+    )
+    return any(re.search(",? (and )?".join(re.escape(f"{x:g}") for x in line), text) for line in lines)
 
 
 def stated_vertices(prompt: str) -> int:

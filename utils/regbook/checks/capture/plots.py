@@ -93,16 +93,18 @@ def _panels_of(value: Any, depth: int = 0) -> list["Axes"]:
 
 def _collect(axes: "Axes", drawn: dict[str, list[np.ndarray]]) -> None:
     from matplotlib.collections import LineCollection, PathCollection
+    from matplotlib.container import ErrorbarContainer
 
+    caps = [cap for bars in axes.containers if isinstance(bars, ErrorbarContainer) for cap in bars[1]]
     for line in axes.lines:
-        has_markers = line.get_marker() not in ("None", "none", "", " ", None)
+        has_markers = line.get_marker() not in ("None", "none", "", " ", None) and line not in caps
         if has_markers and line.get_transform() == axes.transData:
             drawn["points"].append(_finite(line.get_xydata()))
     for collection in axes.collections:
         if isinstance(collection, PathCollection) and collection.get_offset_transform() == axes.transData:
             drawn["points"].append(_finite(collection.get_offsets()))
         elif isinstance(collection, LineCollection):
-            drawn["guides"].extend(map(_finite, collection.get_segments()[:20]))
+            drawn["guides"].extend(map(_finite, collection.get_segments()[:50]))
         elif collection.get_array() is not None:
             drawn["colours"].append(_floats(collection.get_array()).ravel())
     drawn["colours"].extend(_floats(image.get_array()).ravel() for image in axes.images)

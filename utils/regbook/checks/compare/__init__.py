@@ -7,7 +7,7 @@ import numpy as np
 from regbook.checks.answers import Answer, Form, Kind, Missing, Model, Plot, Table, Unreadable, form_of
 from regbook.checks.compare.model_reasons import model_reason
 from regbook.checks.compare.models import same_model
-from regbook.checks.compare.plot_reasons import plot_reason
+from regbook.checks.compare.plot_reasons import plot_reason, wrong_lines
 from regbook.checks.compare.plots import plot_doubt, same_plot
 from regbook.checks.compare.table_reasons import table_reason, wrong_places
 from regbook.checks.compare.tables import same_table, table_doubt
@@ -86,6 +86,12 @@ def symptom(answer: Answer, expected: Answer, tolerance: Tolerance) -> str:
         return wrong_places(answer, expected, tolerance)
     if isinstance(expected, Model):
         return "has other coefficients than expected"
+    if (
+        isinstance(answer, Plot)
+        and isinstance(expected, Plot)
+        and (lines := wrong_lines(answer, expected, tolerance))
+    ):
+        return lines
     return "shows other values than those asked for"
 
 

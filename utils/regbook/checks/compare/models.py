@@ -189,7 +189,8 @@ def _has_other_reference(answer: Model, expected: Model, tolerance: Tolerance) -
     plain = [estimate for term, estimate in wanted.items() if term not in coded]
     estimates = np.array(list(given.values()))
     is_kept = all(tolerance.close(estimates, np.full(len(estimates), estimate)).any() for estimate in plain)
-    return is_kept and len(given) == len(wanted) and len(coded) > 1
+    changed = terms_at(expected, unmatched_columns(answer, expected)[1])
+    return is_kept and coded.issuperset(changed) and len(given) == len(wanted) and len(coded) > 1
 
 
 def _is_solved_further(answer: Model, expected: Model, tolerance: Tolerance) -> bool:

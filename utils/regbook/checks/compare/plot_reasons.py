@@ -10,8 +10,10 @@ from regbook.checks.compare.curves import (
     how_it_is_drawn,
     how_it_runs,
     is_among,
+    is_beside,
     is_sorted,
 )
+from regbook.checks.compare.labels import listed
 from regbook.checks.compare.patterns import any_pattern, has_gaps
 from regbook.checks.compare.plots import (
     MOST_CURVES,
@@ -89,6 +91,8 @@ def plot_reason(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | Non
                 if answer.band_edges
                 else "lacks the band asked for"
             )
+        case Fault.ERROR_BARS:
+            return "has the right values, but not the intervals asked for around them"
         case Fault.EXCHANGED_LABELS:
             return "has the right values, but the labels of its axes are exchanged"
         case Fault.AXIS_LABELS:
@@ -151,6 +155,8 @@ def _colours_reason(given: np.ndarray, wanted: np.ndarray) -> str | None:
 
 def _line_reason(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | None:
     if not answer.curves:
+        if are_among(expected.curves[0], answer.points, expected, tolerance).all():
+            return "shows the right values as points, but no line joins them"
         return "does not show the line asked for"
     if len(answer.curves) < len(expected.curves):
         return f"shows {len(answer.curves)} of the {len(expected.curves)} lines asked for"
@@ -172,5 +178,18 @@ def _line_reason(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | No
         and (why := how_it_runs(wrong[0], absent[0], room))
     ):
         return why
-    right = len(wanted) - len(absent)
-    return f"has {right} of the {len(wanted)} lines right" if right else None
+    return None
+
+
+def wrong_lines(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | None:
+    """By the student's own legend, where some lines are right."""
+    if len(answer.curves) != len(expected.curves) or len(answer.curves) < 2 or not all(answer.curve_labels):
+        return None
+    room = room_for_curves(expected, tolerance)
+    drawn, wanted = in_units(answer.curves, room), in_units(expected.curves, room)
+    names = [
+        name
+        for name, given in zip(answer.curve_labels, drawn, strict=False)
+        if not any(is_among(line, [given]) and not is_beside(given, line) for line in wanted)
+    ]
+    return f"is wrong in the line for {listed(names)}" if 0 < len(names) < len(drawn) else None

@@ -50,6 +50,7 @@ class Fault(Enum):
     NO_LEGEND = auto()
     GUIDE = auto()
     BAND = auto()
+    ERROR_BARS = auto()
     AXIS_LABELS = auto()
     EXCHANGED_LABELS = auto()
     NEAR_LINE = auto()
@@ -114,6 +115,8 @@ def _fault_as_drawn(answer: Plot, expected: Plot, tolerance: Tolerance) -> Fault
         return Fault.NEGATIVE_ON_LOG
     if Demand.BAND in tolerance.demands and _lacks_band(answer, expected, tolerance):
         return Fault.BAND
+    if Demand.BAND in tolerance.demands and _lacks_error_bars(answer, expected):
+        return Fault.ERROR_BARS
     if Demand.GUIDE in tolerance.demands and _lacks_reference_line(answer, expected):
         return Fault.GUIDE
     if Demand.LEGEND in tolerance.demands and expected.has_legend and not answer.has_legend:
@@ -156,6 +159,20 @@ def _lacks_band(answer: Plot, expected: Plot, tolerance: Tolerance) -> bool:
     room = room_for_curves(with_band, tolerance)
     drawn = in_units((*filter(is_sorted, answer.band_edges), *answer.curves), room)
     return not all(is_among(edge, drawn) for edge in in_units(expected.band_edges, room))
+
+
+def _lacks_error_bars(answer: Plot, expected: Plot) -> bool:
+    """Whatever draws them must have a vertex at each of their ends."""
+    drawn = np.concatenate([np.empty((0, 2)), *answer.guides, *answer.curves, *answer.band_edges])
+    lines = (*expected.guides[len(expected.reference_lines) :], *expected.curves)
+    for along, across in ((0, 1), (1, 0)):
+        ends = [line[:, along] for line in lines if len(line) == 2 and line[0, across] == line[1, across]]
+        if 1 < len(ends) < 50 and len(answer.bars) <= len(expected.bars):
+            wanted = np.ravel(ends)
+            gaps = np.abs(drawn[:5000, along, None] - wanted).min(axis=0, initial=np.inf)
+            if np.any(gaps > np.maximum(0.002 * np.ptp(wanted), 0.03 * np.repeat(np.ptp(ends, axis=1), 2))):
+                return True
+    return False
 
 
 def _lacks_reference_line(answer: Plot, expected: Plot) -> bool:

@@ -158,9 +158,15 @@ def _is_like(typed: float, stated: float) -> bool:
 
 
 def _may_have_rebuilt(route: Route, name: str, makers: Sequence[Statement]) -> bool:
-    """Whether the route reads what these statements made the input of, and fits something if they do."""
+    """Whether the route reads what these statements made the input of, and fits or predicts as they do."""
     first = syntax.binders_of(name, route.notebook)[:1]
     if "fit" in syntax.words_in(first) and not syntax.words_in(route.upstream) & vocabulary.FIT:
+        return False
+    if syntax.words_in(first) & vocabulary.PREDICT and not route.words & {
+        *vocabulary.PREDICT,
+        "params",
+        "coef_",
+    }:
         return False
     parents = syntax.reads_in(makers) - syntax.imported_in(route.notebook)
     return bool(parents.difference(route.solution.rivals) & route.reads)

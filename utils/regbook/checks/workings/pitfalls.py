@@ -61,6 +61,13 @@ def _in_function(function: ast.FunctionDef, route: Route) -> Iterator[str]:
     for argument in function.args.args:
         if argument.arg not in inside and argument.arg not in words:  # A query can name it.
             yield f"`{function.name}` never uses its argument `{argument.arg}`."
+        refits = (
+            getattr(node.value, "id", "")
+            for node in ast.walk(function)
+            if isinstance(node, ast.Attribute) and node.attr == "fit"
+        )
+        if argument.arg in refits and function.name in route.names and "fit" not in route.solution.words:
+            yield f"`{function.name}` fits its argument `{argument.arg}` again."
     for name in _read_from_notebook(function, route):
         yield f"`{function.name}` reads `{name}` from the notebook, whatever its arguments are."
 
@@ -113,9 +120,7 @@ def _is_predicted(value: ast.expr, route: Route) -> bool:
     code = statements_in(ast.unparse(value))
     latest = [step for step in route.steps if step.binds == {getattr(value, "id", None)}][-1:]
     is_so_named = re.search(r"(\b|_)pred", getattr(value, "id", ""))
-    return bool(
-        is_so_named or syntax.words_in([*code, *latest]) & {"predict", "predict_proba", "fittedvalues"}
-    )
+    return bool(is_so_named or syntax.words_in([*code, *latest]) & vocabulary.PREDICT)
 
 
 def _are_classes(scores: ast.expr, route: Route) -> bool:

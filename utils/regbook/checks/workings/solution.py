@@ -79,7 +79,7 @@ def solution_workings(
         words=sorted(
             syntax.words_in(route)
             & mentioned.union(
-                ["subset"],
+                ["subset", "fit"],
                 *(needed for needed, _ in vocabulary.STEPS.values()),
                 *vocabulary.CONFUSED,
                 *vocabulary.RELATED,
@@ -96,7 +96,7 @@ def solution_workings(
         typed_values={
             name: numbers
             for name, numbers in (syntax.typed_values_in(route) | syntax.typed_arguments_in(route)).items()
-            if all(f"{number:g}" in {"0", "1", *mentioned} for number in numbers)
+            if all(f"{abs(number):g}" in {"0", "1", *mentioned} for number in numbers)
         },
         fitted_to=sorted(syntax.fitted_to_in(route) & inputs),
         numbers=sorted(number for number in syntax.numbers_in(route) if f"{number:.10g}" in mentioned),

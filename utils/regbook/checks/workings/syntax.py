@@ -109,7 +109,7 @@ def typed_values_in(statements: Sequence[Statement]) -> dict[str, list[float]]:
     """From `{"age": [30, 40]}`, the numbers under each name that holds nothing else."""
     values: dict[str, set[object]] = {}
     for name, value in entries_in(statements):
-        items = (getattr(item, "value", None) for item in getattr(value, "elts", [value]))
+        items = map(_literal, getattr(value, "elts", [value]))
         values.setdefault(name, set()).update(items)
     return {
         name: sorted(map(float, numbers))  # type: ignore[arg-type]
@@ -220,6 +220,13 @@ def is_left_out(
 
     calls = [call for name, call in calls_in(statements) if name == function]
     return bool(calls) and not any(call.args or any(map(may_give, call.keywords)) for call in calls)
+
+
+def _literal(node: ast.expr) -> object:
+    match node:
+        case ast.UnaryOp(ast.USub(), ast.Constant(int(number) | float(number))):
+            return -number
+    return node.value if isinstance(node, ast.Constant) else None
 
 
 def _nodes(statements: Sequence[Statement]) -> Iterator[ast.AST]:

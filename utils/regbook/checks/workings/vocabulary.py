@@ -199,6 +199,7 @@ READY_MADE = {
     for word in words.split()
 }
 TAKE_ROWS = {"iloc", "sample", "query", "head"}
+PREDICT = {"predict", "predict_proba", "fittedvalues", "get_prediction"}
 FIT = {"fit", "lstsq", "polyfit", "linregress", "solve", "inv", "pinv", "cov", "corr", "minimize"}
 
 

@@ -180,6 +180,7 @@ def two_lines(labels, title=None):
         ((["log-level", "log-log"],), (["log-log", "log-level"],), False),
         ((["12 years", "16 years"],), (["16 years at school", "12 years at school"],), False),
         ((["degree 2", "degree 1"],), (["Model 1", "Model 2"],), True),
+        ((["Stopped smoking", "Continued"],), (["Non-smoking", "Smoking"],), True),
         ((["rate 0.01", "rate 0.1"],), (["0.1", "0.01"],), False),
     ],
 )
@@ -227,6 +228,14 @@ def test_error_bars_are_held_to_their_ends_however_they_are_drawn(verdict_on):
     assert verdict(plain).outcome is Outcome.CORRECT
     assert "not the intervals" in verdict(with_caps(1)).message
     assert "not the intervals" in verdict(with_caps(1.645)).message
+
+
+def test_two_points_make_a_power_law_on_logarithmic_axes(verdict_on):
+    def power_law(count):
+        x = np.geomspace(1, 100, count)
+        return axes_with(lambda axes: axes.loglog(x, 3 * x**0.5))
+
+    assert verdict_on(power_law(2), power_law(100)).outcome is Outcome.CORRECT
 
 
 def test_years_may_be_plotted_as_text(verdict_on):
@@ -333,6 +342,8 @@ def test_the_labels_of_the_axes_must_not_be_exchanged(verdict_on):
     solution = labelled("Experience (years)", "Hourly wage")
     assert "are exchanged" in verdict_on(labelled("wage", "experience"), solution).message
     assert "are exchanged" in verdict_on(labelled("hourly_wage", "x"), solution).message
+    roc = labelled("False Positive Rate (Positive label: 1)", "True Positive Rate (Positive label: 1)")
+    assert verdict_on(roc, labelled("1 - specificity", "Sensitivity")).outcome is Outcome.CORRECT
     assert verdict_on(labelled("x", "Wage by experience"), solution).outcome is Outcome.CORRECT
 
 

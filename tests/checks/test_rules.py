@@ -29,6 +29,11 @@ model = smf.ols("rent ~ area", flats).fit()
             ("Find R² by hand.", "lax", "lax = 1 - model.ssr / model.centered_tss", ":strict: []"),
             ("Do not use `np.polyfit` or `cov()`.", "slope", "slope = model.params['area']"),
             ("Do not change `flats`.", "top", "top = flats.assign(per=flats.rent / flats.area).per.max()"),
+            (
+                "Do the test by hand.",
+                "aux",
+                "aux = smf.ols('e ~ area', flats.assign(e=model.resid**2)).fit().rsquared",
+            ),
             ("It must not modify its argument.", "dear", "def dear(t):\n    return (t.rent / t.area).max()"),
         ]
     )
@@ -39,6 +44,11 @@ CASES = [
     ("r2", "r2 = r2_score(flats.rent, model.fittedvalues)", "work it out"),
     ("r2", "r2 = model.ess / model.centered_tss\nprint(model.rsquared)", None),
     ("r2", "r2 = np.divide(model.fittedvalues.var(), flats.rent.var())", None),
+    (
+        "aux",
+        "e = np.square(model.resid)\naux = np.square(np.corrcoef(e, flats.area)[0, 1])",
+        None,
+    ),
     ("free", "free = model.rsquared", None),
     ("lax", "lax = model.rsquared", None),
     ("slope", "slope = np.polyfit(flats.area, flats.rent, 1)[0]", "uses `polyfit`"),

@@ -181,3 +181,9 @@ def test_a_choice_needs_no_article(verdict_on):
     choices = ("the intercept", "the slope")
     assert verdict_on("Intercept", "the intercept", choices=choices).credit == 1
     assert verdict_on("slope", "the intercept", {"other": "the slope"}, choices=choices).mistake
+
+
+def test_a_further_column_of_text_does_not_displace_an_index(verdict_on):
+    solution = pd.DataFrame({"aic": [9.1, 7.2], "bic": [9.9, 8.4]}, index=pd.Index([1, 2], name="size"))
+    answer = solution.assign(terms=["a", "a, b"])[["terms", "aic", "bic"]]
+    assert verdict_on(answer, solution, demands=(Demand.LABELS,)).outcome is Outcome.CORRECT

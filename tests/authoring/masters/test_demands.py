@@ -35,6 +35,11 @@ def test_an_answer_is_held_only_to_what_its_prompt_states(prompt, demands):
     assert list(stated_demands(prompt, {})) == demands
 
 
+def test_plain_errors_may_be_asked_for_once():
+    assert stated_demands("Fit it.", {}, "Use classical standard errors throughout.") == (Demand.ERRORS,)
+    assert stated_demands("Fit it.", {}, "This sheet is about standard errors.") == ()
+
+
 def test_a_list_of_values_is_a_span_only_if_the_line_runs_through_them():
     figure = {"x": Plot(np.empty((0, 2)), np.empty(0), (np.array([[0, 1], [5, 2], [10, 4]]),))}
     assert stated_demands("For s in 0, 5 and 10.", figure) == (Demand.SPAN,)

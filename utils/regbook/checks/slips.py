@@ -27,10 +27,12 @@ def numbers_of(value: Any) -> np.ndarray:
 
 
 def signature(numbers: np.ndarray) -> list[float]:
-    """A few numbers by which many are known. A short list is also known by its order."""
+    """A few numbers by which many are known. A short list is also known by its order, and so are columns."""
     ordered = np.sort(numbers, axis=None)
     kept = ordered if ordered.size < 3 else (ordered[0], ordered[-1], np.abs(ordered).mean())
-    order = [np.abs(numbers).ravel() @ np.arange(numbers.size)] if 2 < numbers.size <= _SHORT_LIST else []
+    is_table = numbers.size > _SHORT_LIST and numbers.ndim == 2 and min(numbers.shape) > 1
+    sizes = np.abs(numbers).sum(axis=0) if is_table else np.abs(numbers).ravel()
+    order = [sizes @ np.arange(sizes.size)] if is_table or 2 < numbers.size <= _SHORT_LIST else []
     return [float(f"{number:.8g}") for number in (*kept, *order)]
 
 
@@ -86,7 +88,7 @@ def is_common(answer: Answer) -> bool:
 
 
 def _in_order_of(expected: Answer | None, answer: Answer) -> Answer:
-    if not (isinstance(answer, Table) and isinstance(expected, Table) and answer.cells.size <= _SHORT_LIST):
+    if not (isinstance(answer, Table) and isinstance(expected, Table)):
         return answer
     cells = next(arrangements(in_labels_of(expected, answer), expected, by_value=False), None)
     return answer if cells is None else replace(expected, cells=cells)

@@ -31,6 +31,8 @@ _STATED_BY = {
     Demand.QUANTILE: r"\bt\$?[ -](interval|distribution|quantile)",
     Demand.PIPELINE: r"\bpipeline\b",
 }
+# Often said once, for all questions.
+_PLAIN_ERRORS = r"\b((ordinary|usual|classical|default)( standard)? errors|not robust)\b"
 _LIBRARIES = {"statsmodels": r"statsmodels|`smf?\.", "scikit-learn": r"scikit-learn|sklearn"}
 _FREE_CHOICE = r"\b(either|any) library\b|\bmay use\b"
 _NOT_USING = r"\b([Ww]ithout( using| calling)?|(not|n't) (use|call))"
@@ -44,9 +46,11 @@ _NOT_CHANGING = (
 )
 
 
-def stated_demands(prompt: str, solution: Answers) -> tuple[Demand, ...]:
+def stated_demands(prompt: str, solution: Answers, introduction: str = "") -> tuple[Demand, ...]:
     text = " ".join(prompt.replace("*", "").casefold().split())
     demands = [demand for demand, words in _STATED_BY.items() if re.search(words, text)]
+    if Demand.ERRORS not in demands and re.search(_PLAIN_ERRORS, " ".join(introduction.split())):
+        demands.append(Demand.ERRORS)
     if Demand.SPAN not in demands and any(_lists_grid(text, answer) for answer in solution.values()):
         demands.append(Demand.SPAN)
     named = {library for library, words in _LIBRARIES.items() if re.search(words, text)}
@@ -80,7 +84,8 @@ def stated_rules(prompt: str, question: Question, solution: Sequence[str]) -> It
         route = question.route_to(check, solution)
         if barred:
             yield Rule(check, RuleKind.WITHOUT, barred)
-        if re.search(_BY_HAND, text, re.IGNORECASE) and has_own_work(route.steps):
+        is_worked_out = has_own_work(route.steps) and READY_MADE.isdisjoint(route.final_words)
+        if is_worked_out and re.search(_BY_HAND, text, re.IGNORECASE):
             yield Rule(check, RuleKind.BY_HAND, sorted(READY_MADE - route.words - allowed))
         if kept := [name for name in route.solution.inputs if f"`{name}`" in " ".join(on_changes)]:
             yield Rule(check, RuleKind.KEEPS_TABLES, kept)

@@ -169,7 +169,7 @@ def _demands(master: Master, question: Question, rehearsal: Rehearsal) -> tuple[
     ]
     return tuple(
         demand
-        for demand in stated_demands(master.prompt_of(question.id), question.answers)
+        for demand in stated_demands(master.prompt_of(question.id), question.answers, master.introduction)
         if all(judge(replace(question, demands=(demand,)), other).credit == 1 for other in alternatives)
     )
 

@@ -66,6 +66,12 @@ class Master:
     def name(self) -> str:
         return self.path.stem
 
+    @property
+    def introduction(self) -> str:
+        """The text above the first question's heading."""
+        text = "\n\n".join(item.cell.source for item in self.cells if not (item.question or item.is_code))
+        return "".join(re.split(r"^(?=#{1,6} )", text, flags=re.MULTILINE)[:-1])
+
     def cells_of(self, question_id: str, role: Role) -> list[MasterCell]:
         return [item for item in self.cells if item.question == question_id and item.role is role]
 

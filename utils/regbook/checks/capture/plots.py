@@ -28,7 +28,7 @@ def capture_plot(value: Any) -> Plot | Missing | Unreadable | None:
     ]
     panel_sizes, out_of_view = [], 0
     lines = [line for axes in panels for line in axes.lines if _is_curve(line)]
-    drawn["curves"] = [_on_numeric_axis(line.axes, _finite(line.get_path().vertices)) for line in lines]
+    drawn["curves"] = [_on_numeric_axis(line.axes, _vertices_of(line)) for line in lines]
     for axes in panels:
         before = len(drawn["points"])
         _collect(axes, drawn)
@@ -185,6 +185,15 @@ def _on_numeric_axis(axes: Any, vertices: np.ndarray) -> np.ndarray:
     if not (labels and all(label.isdecimal() for label in labels)):
         return vertices
     return np.column_stack([np.interp(vertices[:, 0], places, list(map(float, labels))), vertices[:, 1]])
+
+
+def _vertices_of(line: Any) -> np.ndarray:
+    """A stroke that is straight on a logarithmic axis is a curve in the data."""
+    vertices, scale = _finite(line.get_path().vertices), line.axes.transScale
+    if len(vertices) > 2 or scale.is_affine or np.any(vertices <= 0):
+        return vertices
+    start, end = scale.transform(vertices)
+    return _finite(scale.inverted().transform(np.linspace(start, end, 100)))
 
 
 def _is_curve(line: Any) -> bool:

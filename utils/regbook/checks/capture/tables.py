@@ -111,6 +111,8 @@ def _with_names_as_index(frame: pd.DataFrame) -> pd.DataFrame:
     """Names in the first column say the same as names in the index."""
     if min(frame.shape) < 2 or not pd.api.types.is_integer_dtype(frame.index):
         return frame
+    if frame.index.name is not None:  # It was set on purpose.
+        return frame
     first = frame.iloc[:, 0]
     if pd.api.types.infer_dtype(first.astype(object)) == "string" and first.is_unique:
         return frame.iloc[:, 1:].set_axis(first.tolist())

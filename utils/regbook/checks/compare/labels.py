@@ -48,39 +48,23 @@ def respelt(given: Labels, wanted: Labels) -> Labels:
 
 def same_groups(given: Sequence[str], wanted: Sequence[str]) -> dict[int, int]:
     """The place among `wanted` of each legend entry, where the two name one group beyond doubt."""
-
-    def senses(labels: Sequence[str]) -> list[set[tuple[str, bool]]]:
-        """The words that tell each label from the others, and whether it denies them."""
-        found = [
-            {
-                (_stem(word), bool(_DENIAL.search(label)))
-                for word in re.findall(r"\d+\.\d+|[^\W_]+", _DENIAL.sub("", label))
-            }
-            for label in (text.casefold() for text in labels[:_MOST_LABELS])
-        ]
-        counts = Counter(sense for label in found for sense in label)
-        return [{sense for sense in label if counts[sense] == 1} for label in found]
-
-    def numbers(labels: Sequence[str]) -> set[str]:
-        return {word for label in senses(labels) for word, _ in label if word.isdecimal()}
-
+    ours, theirs = _senses(given), _senses(wanted)
+    numbers = _numbers_in(theirs)
     # 1, 2, 3 may only number the lines.
-    values = (
-        numbers(wanted) if numbers(given) == numbers(wanted) and not {"1", "2"} <= numbers(wanted) else ()
-    )
+    are_values = len(numbers) > 1 and numbers == _numbers_in(ours) and not {"1", "2"} <= numbers
     pairs = [
         (own, other)
-        for (own, ours), (other, theirs) in itertools.product(
-            enumerate(senses(given)), enumerate(senses(wanted))
-        )
-        if any(len(word) > 2 or word in values for word, _ in ours & theirs)
+        for own, other in itertools.product(range(len(ours)), range(len(theirs)))
+        if any(len(word) > 2 or (are_values and word in numbers) for word, _ in ours[own] & theirs[other])
         or given[own] == wanted[other] != ""
     ]
     owns, others = (Counter(pair[side] for pair in pairs) for side in (0, 1))
     groups = {own: other for own, other in pairs if owns[own] == others[other] == 1}
-    # Of "quitters" and "non-quitters", one names the group that the other does not.
-    if len(groups) == 1 and len(given) == len(wanted) == 2 and _are_opposites(*senses(given)):
-        groups |= {1 - own: 1 - other for own, other in groups.items()}
+    # If "quitters" stands for "quit", then "non-quitters" stands for the other of two.
+    if len(groups) == 1 and len(ours) == len(theirs) == 2:
+        ((own, other),) = groups.items()
+        if ours[own] == theirs[other] == {(word, not denies) for word, denies in ours[1 - own]}:
+            groups[1 - own] = 1 - other
     return groups
 
 
@@ -88,17 +72,27 @@ def are_crossed(given: Sequence[str], wanted: Sequence[str]) -> bool:
     """Whether each of two labels names the other's place, or one is the very words of the other's."""
     groups = same_groups(given, wanted)
     is_sure = len(groups) == 2 or any(
-        _words(given[own].casefold()) == _words(wanted[other].casefold()) for own, other in groups.items()
+        set() != _words(given[own].casefold()) == _words(wanted[other].casefold())
+        for own, other in groups.items()
     )
     return is_sure and all(own != other for own, other in groups.items())
 
 
-def _stem(word: str) -> str:
-    return word[:4] if word.isalpha() else word
+def _senses(labels: Sequence[str]) -> list[set[tuple[str, bool]]]:
+    """The stems that tell each label from the others, and whether it denies them."""
+    found = [
+        {
+            (word[:4] if word.isalpha() else word, bool(_DENIAL.search(label)))
+            for word in re.findall(r"\d+\.\d+|[^\W_]+", _DENIAL.sub("", label))
+        }
+        for label in (text.casefold() for text in labels[:_MOST_LABELS])
+    ]
+    counts = Counter(sense for label in found for sense in label)
+    return [{sense for sense in label if counts[sense] == 1} for label in found]
 
 
-def _are_opposites(first: set[tuple[str, bool]], second: set[tuple[str, bool]]) -> bool:
-    return any((word, not denies) in second for word, denies in first)
+def _numbers_in(senses: list[set[tuple[str, bool]]]) -> set[str]:
+    return {word for label in senses for word, _ in label if word.isdecimal()}
 
 
 def without_article(word: str) -> str:

@@ -233,9 +233,6 @@ def _of_coefficients(answer: Model, expected: Model, tolerance: Tolerance) -> It
         yield "has every coefficient with the wrong sign. Check how the outcome is coded"
     if len(given) > 1 and agree(given / np.abs(given).max(), wanted / np.abs(wanted).max()):
         yield "has every coefficient off by the same factor. Check the units of the outcome"
-    kept = sum(tolerance.close(np.full(len(wanted), estimate), wanted).any() for estimate in given)
-    if 0 < kept < len(given) and tolerance.relative <= 1e-3:
-        yield "has only some of its coefficients right"
     if _is_standardised(answer) and expected.spectrum is not None and not _is_standardised(expected):
         yield "was fitted to standardised predictors, where they should keep their units"
     is_known = answer.spectrum is not None and expected.spectrum is not None

@@ -1,5 +1,6 @@
 """Say what is off in numbers, strings, vectors and tables, without giving the answer."""
 
+import itertools
 import re
 from collections.abc import Callable
 from dataclasses import replace
@@ -68,6 +69,8 @@ def loose_table_reason(answer: Table, expected: Table, tolerance: Tolerance) -> 
     """For an answer that has no `table_reason`."""
     if expected.unordered:
         given, wanted = (set(table.cells.ravel().tolist()) for table in (answer, expected))
+        if len(given) > 1 < len(wanted) and given.isdisjoint(wanted):
+            return "holds none of those asked for, as when the wrong side of a condition is kept"
         if given < wanted:
             return "holds nothing that is wrong, but is not complete"
         return "holds all that it should, but also something that does not belong" if given > wanted else None
@@ -76,8 +79,8 @@ def loose_table_reason(answer: Table, expected: Table, tolerance: Tolerance) -> 
         return None
     return (
         _of_limits(cells, expected)
-        or loose_pattern(cells["number"], expected.cells["number"])
         or _of_wrong_part(cells, expected, tolerance, loose_pattern)
+        or loose_pattern(cells["number"], expected.cells["number"])
         or _of_one_column(cells, expected)
     )
 
@@ -104,8 +107,8 @@ def _of_one_column(cells: np.ndarray, expected: Table) -> str | None:
 
 
 def _exchanged_columns(given: np.ndarray, wanted: np.ndarray) -> list[int]:
-    wrong = _wrong_columns(given, wanted)
-    return wrong if len(wrong) == 2 and agree(given[:, wrong[::-1]], wanted[:, wrong]) else []
+    pairs = map(list, itertools.combinations(_wrong_columns(given, wanted)[:8], 2))
+    return next((pair for pair in pairs if agree(given[:, pair[::-1]], wanted[:, pair])), [])
 
 
 def _wrong_columns(given: np.ndarray, wanted: np.ndarray) -> list[int]:

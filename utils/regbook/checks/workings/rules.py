@@ -9,7 +9,7 @@ from regbook.checks.code import Statement, function_of
 from regbook.checks.workings import syntax, vocabulary
 from regbook.checks.workings.route import Route
 
-_IN_PLACE = {"insert", "pop", "update", "sort", "fill"}
+_IN_PLACE = {"insert", "pop", "update", "sort", "fill", "remove", "append", "extend", "reverse", "clear"}
 _OWN_WORK = ast.BinOp | ast.AugAssign | ast.For | ast.While | ast.comprehension
 
 

@@ -1,8 +1,10 @@
 import numpy as np
+import pandas as pd
 import pytest
 
-from regbook.authoring.masters.demands import stated_demands
+from regbook.authoring.masters.demands import stated_demands, with_stated_labels
 from regbook.checks.answers import Plot
+from regbook.checks.capture import capture
 from regbook.checks.key import Demand
 
 
@@ -38,6 +40,12 @@ def test_an_answer_is_held_only_to_what_its_prompt_states(prompt, demands):
 def test_plain_errors_may_be_asked_for_once():
     assert stated_demands("Fit it.", {}, "Use classical standard errors throughout.") == (Demand.ERRORS,)
     assert stated_demands("Fit it.", {}, "This sheet is about standard errors.") == ()
+
+
+def test_labels_are_asked_of_the_value_that_their_sentence_names():
+    values = dict.fromkeys(["kept", "means"], capture(pd.Series([1.5, 2.5], index=[3, 7])))
+    found = with_stated_labels("Make `kept`. Make `means`, indexed by year.", values)
+    assert [one.labels_count for one in found.values()] == [False, True]
 
 
 def test_a_list_of_values_is_a_span_only_if_the_line_runs_through_them():

@@ -146,6 +146,9 @@ def _departure(question: Question, name: str, wrong: Sequence[str], cells: Seque
         return None
     earlier = takewhile(name.__ne__, question.checks)
     right = [other for other in earlier if other not in (*wrong, *question.calls_like(name))]
+    right = [
+        other for other in right if not isinstance(question.answers[other], Plot)
+    ]  # Its route is its cell.
     harmless = {found for other in right for found in departures(question.route_to(other, cells))}
     return next(
         (found for found in departures(question.route_to(name, cells)) if found not in harmless), None

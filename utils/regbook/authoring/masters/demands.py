@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from regbook.checks.answers import Answer, Model, Plot
+from regbook.checks.answers import Answer, Model, Plot, Table
+from regbook.checks.compare.labels import are_names
 from regbook.checks.key import Answers, Demand, Question
 from regbook.checks.workings.rules import Rule, RuleKind, has_own_work
 from regbook.checks.workings.vocabulary import READY_MADE
@@ -12,6 +14,7 @@ _ROWS, _COLUMNS = r"\b(rows?|index|indexed)\b", r"\bcolumns?\b"
 _IN_SENTENCE = r"([^.]|\.(?=\S))*"
 _WHICH = r"(that|this|the|the same|their original|\w+(cending|creasing))"
 _START = r"([-−]?\d[\d,.]*|\w+ (smallest|lowest)( \S+){0,4})"
+_LEAVE_OUT = r"(leave out|without|no|not (draw|show|plot|add))"
 _STATED_BY = {
     Demand.ERRORS: r"(standard|ordinary|usual|classical|robust) errors|\bcovariance\b",
     Demand.LABELS: r"\b(labell?ed|indexed|keys|own names|same (labels|index)|as (its|the) index)\b",
@@ -23,7 +26,7 @@ _STATED_BY = {
     Demand.LAYOUT: rf"{_ROWS}{_IN_SENTENCE}{_COLUMNS}|{_COLUMNS}{_IN_SENTENCE}{_ROWS}",
     Demand.SPAN: rf"\bfrom {_START} to |\d, (…|\.\.\.),? \d|\bown range\b",
     Demand.SCALE: r"\blog(arithmic)?[ -](\w+ )?(scale|axis|axes)|\b(axis|axes) (is |are )?logarithmic",
-    Demand.BARE: r"\b(leave out|without|no|not (draw|show|plot|add))( [\w']+){0,3} (points|scatter)\b",
+    Demand.BARE: rf"\b{_LEAVE_OUT}( [\w']+){{0,3}} (points|scatter|constant column|column of ones)\b",
     Demand.LEGEND: r"\b(a|the) legend\b",
     Demand.GUIDE: r"\b(horizontal|vertical|reference|dashed|zero) lines?\b|\blines? at\b|\bthe diagonal\b",
     Demand.BAND: r"\b(bands?|shaded?|error bars?|whiskers?|intervals?)\b",
@@ -66,6 +69,19 @@ def _lists_grid(text: str, answer: Answer) -> bool:
         [curve[:, 0] for curve in answer.curves if 2 < len(curve) < 20] if isinstance(answer, Plot) else []
     )
     return any(re.search(",? (and )?".join(re.escape(f"{x:g}") for x in line), text) for line in lines)
+
+
+def with_stated_labels(prompt: str, solution: Answers) -> Answers:
+    """A sentence on the labels of one value says nothing of another value's row numbers."""
+    sentences = re.split(r"\. ", " ".join(prompt.split()))
+    on_labels = " ".join(one for one in sentences if re.search(_STATED_BY[Demand.LABELS], one.casefold()))
+    meant = [name for name in solution if f"`{name}`" in on_labels]
+    return {
+        name: replace(answer, labels_count=False)
+        if meant and name not in meant and isinstance(answer, Table) and not are_names(answer.rows)
+        else answer
+        for name, answer in solution.items()
+    }
 
 
 def stated_vertices(prompt: str) -> int:

@@ -8,7 +8,12 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from regbook.authoring.masters.demands import stated_demands, stated_rules, stated_vertices
+from regbook.authoring.masters.demands import (
+    stated_demands,
+    stated_rules,
+    stated_vertices,
+    with_stated_labels,
+)
 from regbook.authoring.masters.master import Master, MasterCell, Role, mistake_header
 from regbook.authoring.masters.rehearsal import CellRun, Rehearsal, without_consequences
 from regbook.authoring.masters.settings import read_credit
@@ -76,11 +81,8 @@ def _key_to(
     for result in rehearsal.first:
         question = questions.get(result.cell.question or "")
         if question and result.cell.role is Role.ANSWER:
-            question = replace(question, answers={name: result.answers[name] for name in question.judged})
-            question = replace(question, demands=_demands(master, question, rehearsal))
-            if Demand.SPAN in question.demands:
-                question = replace(question, fewest_vertices=stated_vertices(master.prompt_of(question.id)))
-            question = replace(question, rules=_rules(master, question))
+            answers = {name: result.answers[name] for name in question.judged}
+            question = _held_to_prompt(master, replace(question, answers=answers), rehearsal)
             question = replace(question, hidden=question.hidden or _reveals(question, questions.values()))
             # A slip in an open question could give the very answer to a hidden one.
             if question.hidden or not any(other.hidden for other in questions.values() if other.answers):
@@ -156,6 +158,14 @@ def _fault_of_solution(question: Question, name: str, answer: Answer) -> str | N
     if name in question.requirements and not is_true:
         return f"the requirement `{name}` is not True of the solution."
     return None
+
+
+def _held_to_prompt(master: Master, question: Question, rehearsal: Rehearsal) -> Question:
+    prompt = master.prompt_of(question.id)
+    question = replace(question, answers=with_stated_labels(prompt, question.answers))
+    question = replace(question, demands=_demands(master, question, rehearsal))
+    fewest = stated_vertices(prompt) if Demand.SPAN in question.demands else 0
+    return replace(question, rules=_rules(master, question), fewest_vertices=fewest)
 
 
 def _demands(master: Master, question: Question, rehearsal: Rehearsal) -> tuple[Demand, ...]:

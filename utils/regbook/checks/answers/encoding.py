@@ -126,6 +126,7 @@ _FORMAT: dict[str, tuple[Any, dict[str, Reader]]] = {
             "columns": _optional(_texts),
             "unordered": _flag,
             "boolean": _flag,
+            "labels_count": _flag,
             "ill_conditioned": _flag,
             "roughly_fitted": _flag,
         },

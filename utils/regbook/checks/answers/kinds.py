@@ -35,6 +35,7 @@ class Table:
     columns: Labels = None
     unordered: bool = False
     boolean: bool = False
+    labels_count: bool = True  # False if what the prompt says of labels is about another value.
     ill_conditioned: bool = False  # The notebook holds a fit that depends on scikit-learn's version.
     roughly_fitted: bool = False  # It holds one whose solver stops short of the maximum.
 

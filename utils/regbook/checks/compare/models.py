@@ -18,6 +18,7 @@ def same_model(answer: Model, expected: Model, tolerance: Tolerance) -> bool:
         and same_errors(answer, expected, tolerance)
         and not lacks_pipeline(answer, expected, tolerance)
         and not is_scaled_otherwise(answer, expected, tolerance)
+        and not has_idle_column(answer, expected, tolerance)
         and not exchanged_terms(answer, expected, tolerance)
         and not (Demand.LIBRARY in tolerance.demands and answer.library != expected.library)
     )
@@ -26,6 +27,13 @@ def same_model(answer: Model, expected: Model, tolerance: Tolerance) -> bool:
 def lacks_pipeline(answer: Model, expected: Model, tolerance: Tolerance) -> bool:
     is_asked_for = Demand.PIPELINE in tolerance.demands and expected.scaled_estimates is not None
     return is_asked_for and answer.scaled_estimates is None
+
+
+def has_idle_column(answer: Model, expected: Model, tolerance: Tolerance) -> bool:
+    """As a column of ones is, beside scikit-learn's own intercept."""
+    is_asked_for = Demand.BARE in tolerance.demands and answer.library == expected.library
+    given, wanted = (0 if model.estimates is None else model.estimates.size for model in (answer, expected))
+    return is_asked_for and given > wanted
 
 
 def scales(model: Model) -> bool:

@@ -14,7 +14,7 @@ from regbook.checks.compare.curves import (
     is_sorted,
 )
 from regbook.checks.compare.labels import listed
-from regbook.checks.compare.patterns import any_pattern, has_gaps
+from regbook.checks.compare.patterns import agree, any_pattern, has_gaps
 from regbook.checks.compare.plots import (
     MOST_CURVES,
     Fault,
@@ -44,7 +44,7 @@ def plot_reason(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | Non
         case Fault.BARS if len(answer.bars) != len(expected.bars):
             return f"shows {len(answer.bars):,} bars, but should show {len(expected.bars):,}"
         case Fault.BARS:
-            return any_pattern(answer.bars, expected.bars) or _total_reason(answer, expected)
+            return _histogram_reason(answer, expected) or any_pattern(answer.bars, expected.bars)
         case Fault.BINS:
             pattern = any_pattern(answer.histograms[0][:, 0], expected.histograms[0][:, 0])
             how = f": what is plotted there {pattern}" if pattern and len(answer.histograms) == 1 else ""
@@ -102,10 +102,13 @@ def plot_reason(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | Non
     return _line_reason(answer, expected, tolerance)
 
 
-def _total_reason(answer: Plot, expected: Plot) -> str | None:
+def _histogram_reason(answer: Plot, expected: Plot) -> str | None:
     given, wanted = answer.bars.sum(), expected.bars.sum()
-    if not (expected.histograms and are_whole(answer.bars) and are_whole(expected.bars)):
+    if not (expected.histograms and are_whole(expected.bars)):
         return None
+    if not are_whole(answer.bars):
+        is_scaled = agree(answer.bars / given, expected.bars / wanted)
+        return "shows densities or shares, where counts are asked for" if is_scaled else None
     if given != wanted:
         return f"counts {given:,.0f} values in all, where there are {wanted:,.0f}. Check which rows it shows"
     return None

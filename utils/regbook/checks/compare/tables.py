@@ -110,7 +110,7 @@ def _lacks_labels(answer: Table, expected: Table, tolerance: Tolerance) -> bool:
     is_asked_for = (
         Demand.LABELS in tolerance.demands and say_something(expected.rows) and len(expected.cells) > 1
     )
-    if not is_asked_for:
+    if not (is_asked_for and expected.labels_count):
         return False
     given, wanted = set(answer.rows or ()), set(expected.rows or ())
     return not given & wanted if are_names(expected.rows) else given != wanted

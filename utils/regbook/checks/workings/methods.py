@@ -44,6 +44,13 @@ def _of_models(route: Route) -> Iterator[str]:
             None,
         }:
             yield f"Its code uses `{function}`, which adds a penalty unless it is told not to."
+    has_constant = wanted & {"add_constant", "ols", "logit", "LinearRegression"}
+    may_add_it = "assign" in route.words or syntax.assigned_columns_in(route.steps)
+    if has_constant and not may_add_it and vocabulary.CONSTANTS.isdisjoint(syntax.words_in(route.upstream)):
+        for function in sorted(
+            route.words & {"OLS", "WLS", "Logit", "GLM"} if "from_formula" not in route.words else ()
+        ):
+            yield f"Its code gives `{function}` no column of ones, so the model has no constant."
     predictors = leading_to(syntax.fitted_to_in(route.steps), route.notebook)
     is_scaled = syntax.words_in([*predictors, *route.steps]) & {*vocabulary.SCALERS, "std", "scale", "zscore"}
     if (

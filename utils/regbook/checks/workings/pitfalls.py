@@ -22,6 +22,8 @@ def pitfalls_in(route: Route) -> Iterator[str]:
             ):
                 if all(keyword.arg != "inplace" for keyword in call.keywords):
                     yield f"`{method}` leaves `{table}` as it was, and the code does not keep the result."
+            case ast.BinOp(ast.BinOp(_, ast.Pow(), ast.UnaryOp(ast.USub(), ast.Constant(1))), ast.MatMult()):
+                yield "`** -1` inverts a matrix entry by entry, which does not give its inverse."
             case ast.Compare(_, [ast.Eq() | ast.NotEq()], [ast.Attribute(attr="nan")]):
                 yield "Its code compares with `nan`, which equals nothing, not even itself. Use `isna`."
             case ast.Assign([ast.Name(name)], ast.Call() as call) if _is_position(name, call, route):

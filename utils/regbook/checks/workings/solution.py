@@ -57,7 +57,8 @@ def solution_workings(
     settings = {
         setting: value
         for setting, value in syntax.settings_in(route, inputs).items()
-        if setting.partition(".")[2] in vocabulary.SETTINGS | mentioned or value in inputs
+        if setting.partition(".")[2] in vocabulary.SETTINGS | (mentioned - vocabulary.NO_SETTINGS)
+        or value in inputs
     }
     columns = {name: sorted(syntax.columns_in(route, name)) for name in sorted(inputs)}
     # A list of names or a number is as easily typed again, and a function is one means among several.
@@ -79,7 +80,7 @@ def solution_workings(
         words=sorted(
             syntax.words_in(route)
             & mentioned.union(
-                ["subset", "fit"],
+                ["subset", "fit", "add_constant", "LinearRegression"],
                 *(needed for needed, _ in vocabulary.STEPS.values()),
                 *vocabulary.CONFUSED,
                 *vocabulary.RELATED,

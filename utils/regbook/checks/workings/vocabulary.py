@@ -105,6 +105,20 @@ SETTINGS = {
     "with_mean",
     "with_std",
 }
+# Keywords that change no value, or that a prompt may use as a name.
+NO_SETTINGS = {
+    "observed",
+    "sort",
+    "as_index",
+    "disp",
+    "name",
+    "index",
+    "columns",
+    "values",
+    "label",
+    "x",
+    "y",
+}
 # Each changes the result. 0 stands for `False`.
 UNUSUAL_SETTINGS = {
     "fit.reml": "0",
@@ -134,6 +148,18 @@ STEPS = {
             "rank",
         },
     ),
+}
+CONSTANTS = {
+    "add_constant",
+    "ones",
+    "ones_like",
+    "const",
+    "Intercept",
+    "exog",
+    "dmatrix",
+    "dmatrices",
+    "vander",
+    "insert",
 }
 NUMBER_CATEGORIES = {"codes", "factorize", "LabelEncoder", "OrdinalEncoder"}
 ERRORS = {"scoring", "mean_squared_error", "root_mean_squared_error", "rmse", "mse"}

@@ -238,6 +238,22 @@ def test_two_points_make_a_power_law_on_logarithmic_axes(verdict_on):
     assert verdict_on(power_law(2), power_law(100)).outcome is Outcome.CORRECT
 
 
+def test_points_are_coloured_by_group_where_the_prompt_says_so(verdict_on):
+    solution = axes_with(
+        lambda axes: [axes.scatter(EXPER[half], WAGE[half]) for half in (EXPER < 9, EXPER >= 9)]
+    )
+    coloured = axes_with(lambda axes: axes.scatter(EXPER, WAGE, c=EXPER < 9))
+    assert verdict_on(coloured, solution, demands=(Demand.COLOUR,)).outcome is Outcome.CORRECT
+    assert "one colour" in verdict_on(axes_with(points), solution, demands=(Demand.COLOUR,)).message
+
+
+def test_a_curve_through_too_few_values_is_told_so(verdict_on):
+    def curve(count):
+        return axes_with(lambda axes: axes.plot(np.linspace(0, 3, count), np.exp(np.linspace(0, 3, count))))
+
+    assert "too few of them" in verdict_on(curve(4), curve(100)).message
+
+
 def test_years_may_be_plotted_as_text(verdict_on):
     def by(years):
         return axes_with(lambda axes: axes.plot(years, [3, 5, 4], "o-"))

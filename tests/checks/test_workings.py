@@ -165,6 +165,8 @@ def test_a_typed_value_or_an_unused_function_is_no_omission(code, reason):
         ("x = ols(f).fit()", "x = sm.OLS(y, a).fit()", "no column of ones"),
         ("x = ols(f).fit()", "x = sm.OLS(y, sm.add_constant(a)).fit()", None),
         ("x = inv(a) @ b", "x = a**-1 @ b", "entry by entry"),
+        ("x = m.predict(a).mean()", "t = DataFrame({'d': a.d.mean()})\nx = m.predict(t)", "at the means"),
+        ("x = m.predict(a.mean())", "t = DataFrame({'d': a.d.mean()})\nx = m.predict(t)", None),
         ("x = f(a, 40)", "x = f(a, 4)", "calls `f` with 4"),
         ("x = f({'age': 40})", "x = f({'age': 4})", "gives `age` another value"),
         ("x = f({'age': 40})", "x = f({'age': [40]}) + 1", None),

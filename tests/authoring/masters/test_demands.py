@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from regbook.authoring.masters.demands import stated_demands, with_stated_labels
+from regbook.authoring.masters.demands import stated_demands, with_exemptions
 from regbook.checks.answers import Plot
 from regbook.checks.capture import capture
 from regbook.checks.key import Demand
@@ -28,6 +28,7 @@ from regbook.checks.key import Demand
         ("Leave out the workers' own points.", [Demand.BARE]),
         ("Centre the length at 200 mm.", [Demand.CODING]),
         ("You may centre the length.", []),
+        ("Draw the birds, coloured by species.", [Demand.COLOUR]),
         ("Build a pipeline.", [Demand.PIPELINE]),
         ("Take Adelie as the reference level.", [Demand.REFERENCE]),
         ("Draw a line from the smallest area in the sample to the largest.", [Demand.SPAN]),
@@ -42,10 +43,10 @@ def test_plain_errors_may_be_asked_for_once():
     assert stated_demands("Fit it.", {}, "This sheet is about standard errors.") == ()
 
 
-def test_labels_are_asked_of_the_value_that_their_sentence_names():
+def test_labels_and_order_are_asked_of_the_value_that_their_sentence_names():
     values = dict.fromkeys(["kept", "means"], capture(pd.Series([1.5, 2.5], index=[3, 7])))
-    found = with_stated_labels("Make `kept`. Make `means`, indexed by year.", values)
-    assert [one.labels_count for one in found.values()] == [False, True]
+    found = with_exemptions("Make `kept`, largest first. Make `means`, indexed by year.", values)
+    assert [one.exempt for one in found.values()] == [("labels",), ("order",)]
 
 
 def test_a_list_of_values_is_a_span_only_if_the_line_runs_through_them():

@@ -38,6 +38,7 @@ class Demand(StrEnum):
     SPAN = "span"
     SCALE = "scale"
     BARE = "bare"
+    COLOUR = "colour"
     LEGEND = "legend"
     GUIDE = "guide"
     BAND = "band"

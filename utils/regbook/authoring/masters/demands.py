@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from regbook.checks.answers import Answer, Model, Plot, Table
-from regbook.checks.compare.labels import are_names
 from regbook.checks.key import Answers, Demand, Question
 from regbook.checks.workings.rules import Rule, RuleKind, has_own_work
 from regbook.checks.workings.vocabulary import READY_MADE
@@ -27,6 +26,7 @@ _STATED_BY = {
     Demand.SPAN: rf"\bfrom {_START} to |\d, (…|\.\.\.),? \d|\bown range\b",
     Demand.SCALE: r"\blog(arithmic)?[ -](\w+ )?(scale|axis|axes)|\b(axis|axes) (is |are )?logarithmic",
     Demand.BARE: rf"\b{_LEAVE_OUT}( [\w']+){{0,3}} (points|scatter|constant column|column of ones)\b",
+    Demand.COLOUR: r"\bcolou?r(ed)?( \w+){0,2} by\b|\b(own|different|one|a) colou?rs? (for|to) each\b",
     Demand.LEGEND: r"\b(a|the) legend\b",
     Demand.GUIDE: r"\b(horizontal|vertical|reference|dashed|zero) lines?\b|\blines? at\b|\bthe diagonal\b",
     Demand.BAND: r"\b(bands?|shaded?|error bars?|whiskers?|intervals?)\b",
@@ -71,14 +71,20 @@ def _lists_grid(text: str, answer: Answer) -> bool:
     return any(re.search(",? (and )?".join(re.escape(f"{x:g}") for x in line), text) for line in lines)
 
 
-def with_stated_labels(prompt: str, solution: Answers) -> Answers:
-    """A sentence on the labels of one value says nothing of another value's row numbers."""
+def with_exemptions(prompt: str, solution: Answers) -> Answers:
+    """A sentence on the labels or the order of one value says nothing of another value's."""
     sentences = re.split(r"\. ", " ".join(prompt.split()))
-    on_labels = " ".join(one for one in sentences if re.search(_STATED_BY[Demand.LABELS], one.casefold()))
-    meant = [name for name in solution if f"`{name}`" in on_labels]
+
+    def is_exempt(name: str, demand: Demand) -> bool:
+        stating = " ".join(one for one in sentences if re.search(_STATED_BY[demand], one.casefold()))
+        meant = [other for other in solution if f"`{other}`" in stating]
+        return bool(meant) and name not in meant
+
     return {
-        name: replace(answer, labels_count=False)
-        if meant and name not in meant and isinstance(answer, Table) and not are_names(answer.rows)
+        name: replace(
+            answer, exempt=tuple(one.value for one in (Demand.LABELS, Demand.ORDER) if is_exempt(name, one))
+        )
+        if isinstance(answer, Table)
         else answer
         for name, answer in solution.items()
     }

@@ -12,7 +12,7 @@ from regbook.authoring.masters.demands import (
     stated_demands,
     stated_rules,
     stated_vertices,
-    with_stated_labels,
+    with_exemptions,
 )
 from regbook.authoring.masters.master import Master, MasterCell, Role, mistake_header
 from regbook.authoring.masters.rehearsal import CellRun, Rehearsal, without_consequences
@@ -162,7 +162,7 @@ def _fault_of_solution(question: Question, name: str, answer: Answer) -> str | N
 
 def _held_to_prompt(master: Master, question: Question, rehearsal: Rehearsal) -> Question:
     prompt = master.prompt_of(question.id)
-    question = replace(question, answers=with_stated_labels(prompt, question.answers))
+    question = replace(question, answers=with_exemptions(prompt, question.answers))
     question = replace(question, demands=_demands(master, question, rehearsal))
     fewest = stated_vertices(prompt) if Demand.SPAN in question.demands else 0
     return replace(question, rules=_rules(master, question), fewest_vertices=fewest)

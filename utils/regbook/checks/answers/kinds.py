@@ -35,7 +35,7 @@ class Table:
     columns: Labels = None
     unordered: bool = False
     boolean: bool = False
-    labels_count: bool = True  # False if what the prompt says of labels is about another value.
+    exempt: tuple[str, ...] = ()  # The demands that the prompt makes of another value, not of this one.
     ill_conditioned: bool = False  # The notebook holds a fit that depends on scikit-learn's version.
     roughly_fitted: bool = False  # It holds one whose solver stops short of the maximum.
 
@@ -100,6 +100,7 @@ class Plot:
     band_edges: tuple[np.ndarray, ...] = ()
     has_legend: bool = False
     colours: tuple[np.ndarray, ...] = ()
+    point_colour_count: int = 0
     panel_sizes: tuple[int, ...] = ()  # How many of the points each panel holds.
     layer_sizes: tuple[int, ...] = ()  # And how many each call drew.
     out_of_view: int = 0  # How many of them lie beyond the limits of their axes.

@@ -1,4 +1,4 @@
-"""What a legend says of the lines, points and bars: a reader pairs them by their looks."""
+"""The colours of a figure, and what its legend says of the lines, points and bars."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -37,6 +37,21 @@ def named_groups(axes: "Axes") -> Iterator[tuple[str, np.ndarray]]:
             yield label, np.array([len(values), values.mean(), values.std()])
 
 
+def count_point_colours(axes: "Axes") -> int:
+    colours = {_colour_of(line) for line in axes.lines} - {()}
+    for points in _scatters_in(axes):
+        shades = points.get_facecolor() if points.get_array() is None else points.to_rgba(points.get_array())
+        shades = shades if len(shades) else points.get_edgecolor()
+        colours.update(map(tuple, np.unique(np.reshape(shades, (-1, 4))[:2000, :3].round(3), axis=0)))
+    return len(colours)
+
+
+def _scatters_in(axes: "Axes") -> list[Any]:
+    from matplotlib.collections import PathCollection
+
+    return [points for points in axes.collections if isinstance(points, PathCollection)]
+
+
 def _entries(axes: "Axes") -> list[tuple[Any, str]]:
     if not (legend := axes.get_legend()):
         return []
@@ -58,13 +73,11 @@ def _colour_of(handle: Any) -> tuple[float, ...]:
 
 def _values_in(axes: "Axes", colour: tuple[float, ...]) -> np.ndarray:
     """The heights of the points and the lengths of the bars."""
-    from matplotlib.collections import PathCollection
-
     values: list[Any] = [
         np.asarray(line.get_xydata())[:, 1] for line in axes.lines if _colour_of(line) == colour
     ]
-    for points in axes.collections:
-        if isinstance(points, PathCollection) and len(colours := np.array(points.get_facecolor())):
+    for points in _scatters_in(axes):
+        if len(colours := np.array(points.get_facecolor())):
             heights = np.asarray(points.get_offsets())[:, 1]
             values.append(heights[np.resize((colours[:, :3].round(3) == colour).all(axis=1), len(heights))])
     for bars in axes.containers:

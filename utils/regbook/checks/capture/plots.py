@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from regbook.checks.answers import MAX_VALUES, Missing, Plot, Unreadable
-from regbook.checks.capture.legends import named_groups, names_of_lines
+from regbook.checks.capture.legends import count_point_colours, named_groups, names_of_lines
 from regbook.checks.capture.tables import normal_label
 
 if TYPE_CHECKING:
@@ -56,6 +56,7 @@ def capture_plot(value: Any) -> Plot | Missing | Unreadable | None:
         band_edges=tuple(edge for axes in panels for edge in _band_edges(axes)),
         has_legend=any(axes.get_legend() or axes.figure.legends for axes in panels),
         colours=tuple(drawn["colours"]),
+        point_colour_count=max(map(count_point_colours, panels)),
         panel_sizes=tuple(panel_sizes),
         layer_sizes=tuple(map(len, drawn["points"])),
         out_of_view=out_of_view,

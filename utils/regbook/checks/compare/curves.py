@@ -27,14 +27,21 @@ def follows(given: np.ndarray, wanted: np.ndarray) -> bool:
 
 
 def is_among(wanted: np.ndarray, drawn: list[np.ndarray]) -> bool:
-    """Most right lines have the very same vertices, which is far quicker to see."""
-    is_copied = any(given.shape == wanted.shape and np.abs(given - wanted).max() < 0.1 for given in drawn)
-    return is_copied or any(follows(given, wanted) for given in drawn)
+    """Lines on the same grid are far quicker to compare, and of many only the nearest few need be."""
+    gaps = [np.abs(given - wanted).max() if given.shape == wanted.shape else np.nan for given in drawn]
+    nearest = [place for place in np.argsort(gaps)[:3] if np.isfinite(gaps[place])]
+    if nearest and gaps[nearest[0]] < 0.1:
+        return True
+    others = [place for place, given in enumerate(drawn) if not agree(given[:, 0], wanted[:, 0])]
+    return any(follows(drawn[place], wanted) for place in dict.fromkeys([*nearest, *others]))
+
+
+def has_ends_of(wanted: np.ndarray, given: np.ndarray) -> bool:
+    return all(abs(end(given[:, 0]) - end(wanted[:, 0])) <= 1 for end in (np.min, np.max))
 
 
 def has_other_ends(drawn: list[np.ndarray], wanted: np.ndarray) -> bool:
-    ends = np.array([wanted[:, 0].min(), wanted[:, 0].max()])
-    whole = [curve for curve in drawn if np.abs([curve[:, 0].min(), curve[:, 0].max()] - ends).max() <= 1]
+    whole = [curve for curve in drawn if has_ends_of(wanted, curve)]
     # A reference line has no ends, so it has no wrong ones.
     return not is_among(wanted, whole) and is_among(wanted, drawn)
 
@@ -67,6 +74,12 @@ def how_it_is_drawn(given: np.ndarray, wanted: np.ndarray, room: np.ndarray) -> 
         return "has its axes exchanged"
     if follows(given[np.argsort(given[:, 0])], wanted):
         return "joins the right values in the wrong order. Sort them along the horizontal axis"
+    if (
+        2 * len(given) < len(wanted) > 2
+        and _distances(given, wanted).max() < 0.1
+        and has_ends_of(wanted, given)
+    ):
+        return "has a line through right values, but too few of them to follow the curve"
     positions = np.arange(len(given)) / room[0]
     has_right_heights = agree(given[:, 1], wanted[:, 1]) or agree(given[[0, -1], 1], wanted[[0, -1], 1])
     if has_right_heights and agree(given[:, 0], positions) and not agree(wanted[:, 0], positions):

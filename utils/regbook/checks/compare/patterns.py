@@ -171,7 +171,7 @@ def _best_factor(given: np.ndarray, expected: np.ndarray) -> tuple[float, bool]:
 
 
 def _is_ratio_of_divisors(ratio: float, precision: float) -> bool:
-    lost = np.arange(1, 13)
+    lost = np.arange(1, 41)
     rows = np.round(lost / (ratio - 1))
     is_exact = np.abs(1 + lost / rows - ratio) < precision * np.minimum(1, 1e3 / rows)
     return bool(np.any((rows >= 3 * lost) & (rows < 1e5) & is_exact))

@@ -75,6 +75,8 @@ def plot_reason(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | Non
             return "has the right lines, but also points, which the question says to leave out"
         case Fault.LEGEND:
             return "has the right values, but its legend puts some of the names to the wrong groups"
+        case Fault.ONE_COLOUR:
+            return "has the right points, but all in one colour"
         case Fault.NO_LEGEND:
             return "has the right values, but no legend"
         case Fault.GUIDE:
@@ -129,7 +131,7 @@ def _points_reason(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | 
     given, wanted = np.sort(answer.points, axis=0), np.sort(expected.points, axis=0)
     is_right = (np.abs(given - wanted) <= extent(expected) * 3 * tolerance.relative).all(axis=0)
     if is_right.all():
-        return "has the right values on each axis, but pairs them wrongly, as when only one of them is sorted"
+        return "has the right values on each axis, but pairs them wrongly"
     if not is_right.any():
         return None
     right, wrong = is_right.argmax(), is_right.argmin()

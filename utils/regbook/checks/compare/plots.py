@@ -40,6 +40,7 @@ class Fault(Enum):
     BAR_DIRECTION = auto()
     COLOURS = auto()
     CENTRE = auto()
+    ONE_COLOUR = auto()
     LINE = auto()
     SPAN = auto()
     COARSE_LINE = auto()
@@ -119,6 +120,8 @@ def _fault_as_drawn(answer: Plot, expected: Plot, tolerance: Tolerance) -> Fault
         return Fault.ERROR_BARS
     if Demand.GUIDE in tolerance.demands and _lacks_reference_line(answer, expected):
         return Fault.GUIDE
+    if Demand.COLOUR in tolerance.demands and answer.point_colour_count == 1 < expected.point_colour_count:
+        return Fault.ONE_COLOUR
     if Demand.LEGEND in tolerance.demands and expected.has_legend and not answer.has_legend:
         return Fault.NO_LEGEND
     must_be_labelled = (

@@ -69,8 +69,10 @@ def loose_table_reason(answer: Table, expected: Table, tolerance: Tolerance) -> 
     """For an answer that has no `table_reason`."""
     if expected.unordered:
         given, wanted = (set(table.cells.ravel().tolist()) for table in (answer, expected))
+        if any(expected.cells["word"].flat) and answer.cells.size and not any(answer.cells["word"].flat):
+            return "holds numbers, where names are asked for"
         if len(given) > 1 < len(wanted) and given.isdisjoint(wanted):
-            return "holds none of those asked for, as when the wrong side of a condition is kept"
+            return "holds none of those asked for"
         if given < wanted:
             return "holds nothing that is wrong, but is not complete"
         return "holds all that it should, but also something that does not belong" if given > wanted else None

@@ -55,7 +55,9 @@ def table_doubt(answer: Table, expected: Table, tolerance: Tolerance) -> str | N
 def same_values(answer: Table, expected: Table, tolerance: Tolerance) -> bool:
     if is_set_for_list(answer, expected):
         return False
-    by_value = tolerance.equivalent and (Demand.ORDER not in tolerance.demands or are_names(answer.rows))
+    by_value = tolerance.equivalent and (
+        not _is_held_to(Demand.ORDER, expected, tolerance) or are_names(answer.rows)
+    )
     may_use_normal = tolerance.equivalent and Demand.QUANTILE not in tolerance.demands
     return any(
         same_cells(cells, expected.cells, tolerance).all()
@@ -69,9 +71,13 @@ def is_turned(answer: Table, expected: Table, tolerance: Tolerance) -> bool:
     return is_stated and labels_say_transposed(answer, expected)
 
 
+def _is_held_to(demand: Demand, expected: Table, tolerance: Tolerance) -> bool:
+    return demand in tolerance.demands and demand not in expected.exempt
+
+
 def _is_reordered(answer: Table, expected: Table, tolerance: Tolerance) -> bool:
     """Only a reader can tell whether the order that a prompt states is that of these labels."""
-    return Demand.ORDER in tolerance.demands and any(
+    return _is_held_to(Demand.ORDER, expected, tolerance) and any(
         given != wanted and sorted(given or ()) == sorted(wanted or ())
         for given, wanted in ((answer.rows, expected.rows), (answer.columns, expected.columns))
     )
@@ -108,9 +114,11 @@ def _is_normal_for_t(ratio: float, degrees_of_freedom: tuple[float, ...]) -> boo
 
 def _lacks_labels(answer: Table, expected: Table, tolerance: Tolerance) -> bool:
     is_asked_for = (
-        Demand.LABELS in tolerance.demands and say_something(expected.rows) and len(expected.cells) > 1
+        _is_held_to(Demand.LABELS, expected, tolerance)
+        and say_something(expected.rows)
+        and len(expected.cells) > 1
     )
-    if not (is_asked_for and expected.labels_count):
+    if not is_asked_for:
         return False
     given, wanted = set(answer.rows or ()), set(expected.rows or ())
     return not given & wanted if are_names(expected.rows) else given != wanted
@@ -118,7 +126,7 @@ def _lacks_labels(answer: Table, expected: Table, tolerance: Tolerance) -> bool:
 
 def _has_other_columns(answer: Table, expected: Table, tolerance: Tolerance) -> bool:
     are_named = answer.columns and are_names(expected.columns) and expected.cells.shape[1] > 1
-    is_asked_for = Demand.LABELS in tolerance.demands and are_named
+    is_asked_for = _is_held_to(Demand.LABELS, expected, tolerance) and are_named
     return bool(is_asked_for) and not set(expected.columns or ()) <= set(answer.columns or ())
 
 

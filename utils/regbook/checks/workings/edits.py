@@ -55,6 +55,13 @@ def edits_of(node: ast.expr, rivals: Mapping[str, Sequence[str]], numbers: Seque
         case ast.Call(ast.Name("len")):
             for sign in (ast.Sub(), ast.Add()):
                 yield ast.BinOp(node, sign, ast.Constant(1)), f"the count `{ast.unparse(node)}`"
+        case ast.Subscript(
+            ast.Attribute(attr="params" | "bse" | "pvalues" | "tvalues") as terms, ast.Constant(str(term))
+        ):
+            by_place = ast.Attribute(terms, "iloc", ast.Load())
+            yield from (
+                (ast.Subscript(by_place, ast.Constant(n), ast.Load()), f"the term `{term}`") for n in range(8)
+            )
         case ast.Attribute(owner, word):
             for other in look_alikes(word):
                 yield ast.Attribute(owner, other, ast.Load()), f"what `{word}` gives"

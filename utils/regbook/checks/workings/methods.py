@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from regbook.checks.code import free_names, leading_to, statements_in
+from regbook.checks.code import free_names, function_of, leading_to, statements_in
 from regbook.checks.workings import syntax, vocabulary
 from regbook.checks.workings.route import Route
 
@@ -62,6 +62,12 @@ def _of_models(route: Route) -> Iterator[str]:
         yield "Its code penalises predictors that it has not scaled."
     if route.words & vocabulary.SCALERS and _scales_for_pipeline(route):
         yield "Its code scales the rows before it hands them to a pipeline, which prepares them too."
+    rows = syntax.predicted_from_in(route.steps)
+    has_average = any(
+        isinstance(value, ast.Call) and function_of(value) == "mean" for _, value in syntax.entries_in(rows)
+    )
+    if route.solution.predicts_for_rows and (has_average or {"mean", "to_frame"} <= syntax.words_in(rows)):
+        yield "Its code predicts at the means of some predictors, which the question does not ask for."
     if route.words & vocabulary.NUMBER_CATEGORIES and "fit" in route.words and "C" not in route.words:
         yield "Its code numbers the categories, so that a model takes them for one quantity."
 

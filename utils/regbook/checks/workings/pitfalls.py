@@ -148,7 +148,7 @@ def _read_from_notebook(function: ast.FunctionDef, route: Route) -> list[str]:
         )
         for name in statement.binds
     }
-    return sorted(reads.intersection(computed).difference(route.solution.inputs))
+    return sorted(reads.intersection(computed).difference(route.solution.read_by_functions))
 
 
 def _is_unpacked_wrongly(cells: list[ast.expr], counts: ast.expr) -> bool:

@@ -36,6 +36,8 @@ class Workings:
     typed_values: dict[str, list[float]] = field(default_factory=dict)  # Likewise, by column or by argument.
     fitted_to: list[str] = field(default_factory=list)  # The inputs that it fits something to.
     numbers: list[float] = field(default_factory=list)  # All that it takes from the assignment's text.
+    read_by_functions: list[str] = field(default_factory=list)  # From the notebook.
+    predicts_for_rows: bool = False  # And not at their means.
     looks_up: bool = False  # It takes the item at the position of a least or a greatest value.
 
 
@@ -65,6 +67,7 @@ def solution_workings(
     functions = {name for name, _ in syntax.calls_in(route)}
     computed = {name for name in inputs - functions if any(syntax.calls_in(binders[name]))}
     mentioned = mentioned | {name for name in inputs for other in inputs if _are_alike(name, other)}
+    rows = syntax.predicted_from_in(route)
     models = {name for name in provided if any(_fits(statement) for statement in binders[name])}
     return Workings(
         inputs=sorted(inputs),
@@ -101,6 +104,10 @@ def solution_workings(
         },
         fitted_to=sorted(syntax.fitted_to_in(route) & inputs),
         numbers=sorted(number for number in syntax.numbers_in(route) if f"{number:.10g}" in mentioned),
+        read_by_functions=sorted(
+            syntax.reads_in([one for one in route if isinstance(one.node, ast.FunctionDef)]) & provided
+        ),
+        predicts_for_rows=bool(rows) and syntax.words_in(rows).isdisjoint(["mean", "median"]),
         looks_up=bool(route)
         and bool(re.search(r"\[.*arg(min|max)\(|idx(min|max)\(", ast.unparse(route[-1].node))),
     )

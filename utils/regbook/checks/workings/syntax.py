@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 import pandas as pd
 
-from regbook.checks.code import Statement, function_of, leading_to
+from regbook.checks.code import Statement, function_of, leading_to, statements_in
 from regbook.checks.workings import vocabulary
 
 _OF_ANY_TABLE = set(dir(pd.DataFrame))
@@ -97,10 +97,12 @@ def number_lists_in(statements: Sequence[Statement]) -> list[list[float]]:
 
 
 def entries_in(statements: Sequence[Statement]) -> Iterator[tuple[str, ast.expr]]:
-    """The names and values of `{"age": 30}`, `dict(age=30)` and `assign(age=30)`."""
+    """The names and values of `{"age": 30}`, `dict(age=30)`, `assign(age=30)` and `t["age"] = 30`."""
     for node in _nodes(statements):
         if isinstance(node, ast.Dict):
             yield from zip((str(getattr(key, "value", None)) for key in node.keys), node.values, strict=True)
+        elif isinstance(node, ast.Assign) and isinstance(place := node.targets[0], ast.Subscript):
+            yield str(_literal(place.slice)), node.value
         elif isinstance(node, ast.Call) and function_of(node) in ("dict", "assign"):
             yield from ((str(keyword.arg), keyword.value) for keyword in node.keywords)
 
@@ -161,6 +163,18 @@ def assigned_columns_in(statements: Sequence[Statement]) -> set[str]:
 
 def calls_in(statements: Sequence[Statement]) -> Iterator[tuple[str, ast.Call]]:
     return ((function_of(node), node) for node in _nodes(statements) if isinstance(node, ast.Call))
+
+
+def predicted_from_in(statements: Sequence[Statement]) -> list[Statement]:
+    """The code that makes the rows which `predict` is given."""
+    rows = [
+        statement
+        for function, call in calls_in(statements)
+        if function in vocabulary.PREDICT
+        for argument in call.args[:1]
+        for statement in statements_in(ast.unparse(argument))
+    ]
+    return [*leading_to(reads_in(rows), statements), *rows]
 
 
 def fitted_to_in(statements: Sequence[Statement]) -> set[str]:

@@ -113,6 +113,13 @@ def test_zeros_are_not_put_down_to_a_named_mistake(verdict_on):
     assert verdict.message == "`x` holds one and the same value everywhere."
 
 
+def test_a_share_is_not_put_down_to_a_number_that_the_code_has_right():
+    mistake = Mistake("level", "You used 95%.", answers={"x": capture(283 / 300)}, replaces=[0.9])
+    question = Question("q", "Q", checks=("x",), answers={"x": capture(0.89)}, mistakes=(mistake,))
+    assert "95%" in judge(question, mistake.answers, ["x = covered(0.95)"]).message
+    assert "95%" not in judge(question, mistake.answers, ["x = below(0.9)"]).message
+
+
 def test_functions_and_requirements():
     question = Question(
         "f",

@@ -254,6 +254,27 @@ def test_a_curve_through_too_few_values_is_told_so(verdict_on):
     assert "too few of them" in verdict_on(curve(4), curve(100)).message
 
 
+def test_horizontal_bars_have_their_axis_labels_the_other_way_round(verdict_on):
+    solution = axes_with(
+        lambda axes: axes.bar(["a", "b"], [1, 2]), lambda axes: axes.set(xlabel="Job", ylabel="Wage")
+    )
+    turned = axes_with(
+        lambda axes: axes.barh(["a", "b"], [1, 2]), lambda axes: axes.set(xlabel="Wage", ylabel="Job")
+    )
+    assert verdict_on(turned, solution).outcome is Outcome.CORRECT
+
+
+def test_a_line_on_a_histogram_is_placed_by_the_histograms_width(verdict_on):
+    def marked(place):
+        return axes_with(lambda axes: axes.hist(100 + WAGE / np.ptp(WAGE)), lambda axes: axes.axvline(place))
+
+    outcomes = [
+        verdict_on(marked(x), marked(100.5), demands=(Demand.GUIDE,)).outcome
+        for x in (100.501, 100.505, 100.6)
+    ]
+    assert outcomes == [Outcome.CORRECT, Outcome.UNDECIDED, Outcome.INCORRECT]
+
+
 def test_years_may_be_plotted_as_text(verdict_on):
     def by(years):
         return axes_with(lambda axes: axes.plot(years, [3, 5, 4], "o-"))

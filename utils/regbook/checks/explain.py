@@ -12,7 +12,7 @@ from regbook.checks.answers import Answer, Missing, Model, Plot, Table, Unreadab
 from regbook.checks.capture import capture, notebook_names
 from regbook.checks.compare import reason, same, symptom
 from regbook.checks.compare.labels import without_article
-from regbook.checks.compare.patterns import agree, has_gaps, interval_pattern, number_pattern
+from regbook.checks.compare.patterns import agree, has_gaps, interval_pattern, is_fraction, number_pattern
 from regbook.checks.compare.quantities import other_quantity, position_for_label
 from regbook.checks.compare.table_reasons import loose_table_reason
 from regbook.checks.compare.tolerance import tolerance_of
@@ -20,6 +20,7 @@ from regbook.checks.key import Answers, Mistake, Question
 from regbook.checks.slips import is_common, slip_behind
 from regbook.checks.workings.departures import departures
 from regbook.checks.workings.pitfalls import pitfalls_in
+from regbook.checks.workings.syntax import numbers_in
 
 _MOST_SENTENCES = 4
 _PERHAPS = "This known mistake gives the same answer, though yours may be another:"
@@ -112,13 +113,22 @@ def message_of(mistake: Mistake, question: Question, answers: Answers, cells: Se
         for name, one in given.items()
     ):
         return None
-    is_belied = all(question.route_to(name, cells).belies(mistake.words) for name in given)
+    routes = [question.route_to(name, cells) for name in given]
+    typed = {number for route in routes for number in numbers_in(route.steps)}
+    # A count, or a share of cases, can be the same by chance.
+    if mistake.replaces and typed.issuperset(mistake.replaces) and all(map(_is_counted, given.values())):
+        return None
+    is_belied = all(route.belies(mistake.words) for route in routes)
     is_certain = question.choices or (any(starmap(tells, given.items())) and not is_belied)
     if is_certain:
         return mistake.message
-    seen = (found for name in given for found in pitfalls_in(question.route_to(name, cells)))
+    seen = (found for route in routes for found in pitfalls_in(route))
     is_empty = all(map(_is_degenerate, given.values()))
     return next(seen, None if is_empty else f"{_PERHAPS} “{mistake.message}”")
+
+
+def _is_counted(answer: Answer) -> bool:
+    return isinstance(answer, Table) and answer.cells.size == 1 and is_fraction(answer.cells["number"].item())
 
 
 def _is_degenerate(answer: Answer) -> bool:

@@ -27,7 +27,7 @@ from regbook.checks.data_files import file_digest
 from regbook.checks.judge import Outcome, judge
 from regbook.checks.key import Answers, Demand, Key, Mistake, Question, Section, pack_key, unpack_key
 from regbook.checks.workings.rules import Rule, breach_of
-from regbook.checks.workings.syntax import words_in
+from regbook.checks.workings.syntax import numbers_in, words_in
 
 # Notebook editors slow down on longer cells.
 _LARGEST_EMBEDDED_FILE = 1_000_000
@@ -245,8 +245,16 @@ def _mistake(master: Master, question: Question, result: CellRun, see: Section |
         if not same(result.answers[name], question.answers[name], tolerance_of(question))
     }
     cell, (answer,) = result.cell.cell, master.cells_of(question.id, Role.ANSWER)
-    words = words_in(statements_in(cell.source)) - words_in(statements_in(answer.cell.source))
-    return Mistake(*mistake_header(cell.source), see, differing, read_credit(cell), sorted(words))
+    wrong, right = statements_in(cell.source), statements_in(answer.cell.source)
+    words = words_in(wrong) - words_in(right)
+    replaces = (
+        numbers_in(right) - numbers_in(wrong)
+        if numbers_in(wrong) - numbers_in(right) and not words
+        else set()
+    )
+    return Mistake(
+        *mistake_header(cell.source), see, differing, read_credit(cell), sorted(words), sorted(replaces)
+    )
 
 
 def _embedded(path: Path) -> str | None:

@@ -78,6 +78,8 @@ def _order_by_label(given: Labels, wanted: Labels, length: int, places: int) -> 
     as_they_come = np.arange(length)
     if given is None or wanted is None or len(set(given)) < length or len(set(wanted)) < places:
         return as_they_come, as_they_come
+    if given == wanted:
+        return as_they_come, as_they_come[:0]
     if not are_names(wanted) and set(given) != set(wanted):
         return as_they_come, as_they_come
     position_of = {label: position for position, label in enumerate(given)}

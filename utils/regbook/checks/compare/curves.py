@@ -1,5 +1,8 @@
 """Compare lines. Their vertices are in units of the room that a line has, so that 1 is near enough."""
 
+from collections.abc import Iterator
+from itertools import chain
+
 import numpy as np
 
 from regbook.checks.compare.patterns import agree, any_pattern
@@ -27,13 +30,26 @@ def follows(given: np.ndarray, wanted: np.ndarray) -> bool:
 
 
 def is_among(wanted: np.ndarray, drawn: list[np.ndarray]) -> bool:
-    """Lines on the same grid are far quicker to compare, and of many only the nearest few need be."""
-    gaps = [np.abs(given - wanted).max() if given.shape == wanted.shape else np.nan for given in drawn]
-    nearest = [place for place in np.argsort(gaps)[:3] if np.isfinite(gaps[place])]
-    if nearest and gaps[nearest[0]] < 0.1:
-        return True
-    others = [place for place, given in enumerate(drawn) if not agree(given[:, 0], wanted[:, 0])]
-    return any(follows(drawn[place], wanted) for place in dict.fromkeys([*nearest, *others]))
+    """Of many lines on its own grid, only the nearest few can follow it."""
+    on_grid = [given for given in drawn if _share_grid(given, wanted)]
+    nearest = sorted(on_grid, key=lambda given: np.abs(given - wanted).max())[:3]
+    others = (given for given in drawn if not _share_grid(given, wanted))
+    return any(_is_copy(given, wanted) or follows(given, wanted) for given in chain(nearest, others))
+
+
+def not_copied(lines: list[np.ndarray], drawn: list[np.ndarray]) -> Iterator[np.ndarray]:
+    """Most right figures have the very same lines, and in the same order, which is far quicker to see."""
+    for place, line in enumerate(lines):
+        if not any(_is_copy(given, line) for given in (*drawn[place:], *drawn[:place])):
+            yield line
+
+
+def _is_copy(given: np.ndarray, wanted: np.ndarray) -> bool:
+    return given.shape == wanted.shape and bool(np.abs(given - wanted).max() < 0.1)
+
+
+def _share_grid(given: np.ndarray, wanted: np.ndarray) -> bool:
+    return given.shape == wanted.shape and bool(np.abs(given[:, 0] - wanted[:, 0]).max() < 1e-3)
 
 
 def has_ends_of(wanted: np.ndarray, given: np.ndarray) -> bool:
@@ -59,7 +75,7 @@ def is_sorted(curve: np.ndarray) -> bool:
 
 def is_beside(given: np.ndarray, wanted: np.ndarray) -> bool:
     """Where no grid can be the cause, the heights can be held to a quarter of the room."""
-    if np.all(np.diff(wanted[:, 0]) > 0) and agree(given[:, 0], wanted[:, 0]):
+    if _share_grid(given, wanted) and np.all(np.diff(wanted[:, 0]) > 0):
         return bool(np.abs(given[:, 1] - wanted[:, 1]).max() > 0.25)
     given, wanted = (curve[np.argsort(curve[:, 0])] for curve in (given, wanted))
     if not (_is_straight(given) and _is_straight(wanted)):

@@ -13,7 +13,7 @@ _DENIAL = re.compile(r"\b(not?\b|non|never|without|false|un(?=\w+ed\b))-?|n't\b|
 
 def are_names(labels: Labels) -> bool:
     """Whether labels name their values, as terms do, rather than number them."""
-    return labels is not None and not all(label.isdigit() for label in labels)
+    return labels is not None and not all(map(str.isdigit, labels))
 
 
 def say_something(labels: Labels) -> bool:

@@ -50,10 +50,14 @@ _RELATIONS: list[tuple[Callable[[np.ndarray], np.ndarray], str]] = [
 
 def agree(given: np.ndarray, expected: np.ndarray, relative: float = 1e-5) -> bool:
     """Far stricter than any question, since a loose match would name a cause that is not there."""
-    if given.shape != expected.shape or not np.isfinite(expected).all():
+    if given.shape != expected.shape:
         return False
-    floor = 0.1 * relative * np.median(np.abs(expected)) if expected.size > 2 else 0
-    return bool(np.all(np.abs(given - expected) <= relative * np.abs(expected) + floor))
+    # Most of what is tried is far off, which is seen without a median.
+    gaps, sizes = np.abs(given - expected), np.abs(expected)
+    if not gaps.max(initial=0) <= 1.1 * relative * sizes.max(initial=0) < np.inf:
+        return False
+    floor = 0.1 * relative * np.median(sizes) if expected.size > 2 else 0
+    return bool(np.all(gaps <= relative * sizes + floor))
 
 
 def has_gaps(given: np.ndarray, expected: np.ndarray) -> bool:
@@ -141,7 +145,7 @@ def _shares(given: np.ndarray, expected: np.ndarray) -> str | None:
 
 def _factor(given: np.ndarray, expected: np.ndarray) -> str | None:
     # Two ratios of counts, such as a precision and a recall, are in a simple ratio by nature.
-    if have_digits(given, 6) or _is_fraction(float(expected.flat[0])):
+    if have_digits(given, 6) or is_fraction(float(expected.flat[0])):
         return None
     precision = 1e-10 if given.size <= 200 else 1e-7  # Of the numbers in a key.
     factor, is_shared = _best_factor(given, expected)
@@ -186,7 +190,9 @@ def _is_count_of(number: float, share: float) -> bool:
     )
 
 
-def _is_fraction(number: float) -> bool:
+def is_fraction(number: float) -> bool:
+    if not np.isfinite(number):
+        return False
     return abs(float(Fraction(number).limit_denominator(10_000)) - number) < 1e-11 * min(abs(number), 10)
 
 

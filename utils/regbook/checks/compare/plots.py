@@ -15,6 +15,7 @@ from regbook.checks.compare.curves import (
     is_beside,
     is_sorted,
     lies_on,
+    not_copied,
 )
 from regbook.checks.compare.labels import are_crossed, are_names, respelt, same_groups, say_something
 from regbook.checks.compare.patterns import agree
@@ -66,7 +67,7 @@ def same_plot(answer: Plot, expected: Plot, tolerance: Tolerance) -> bool:
 
 def plot_doubt(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | None:
     is_near = first_fault(answer, expected, tolerance) is Fault.NEAR_LINE
-    return "has a line that is very near the one asked for, but through other values" if is_near else None
+    return "has a line that is very near the one asked for, but not on it" if is_near else None
 
 
 def first_fault(answer: Plot, expected: Plot, tolerance: Tolerance) -> Fault | None:
@@ -118,7 +119,7 @@ def _fault_as_drawn(answer: Plot, expected: Plot, tolerance: Tolerance) -> Fault
         return Fault.BAND
     if Demand.BAND in tolerance.demands and _lacks_error_bars(answer, expected):
         return Fault.ERROR_BARS
-    if Demand.GUIDE in tolerance.demands and _lacks_reference_line(answer, expected):
+    if Demand.GUIDE in tolerance.demands and _lacks_reference_line(answer, expected, _CURVE_ROOM):
         return Fault.GUIDE
     if Demand.COLOUR in tolerance.demands and answer.point_colour_count == 1 < expected.point_colour_count:
         return Fault.ONE_COLOUR
@@ -129,15 +130,17 @@ def _fault_as_drawn(answer: Plot, expected: Plot, tolerance: Tolerance) -> Fault
     )  # Panels share labels.
     if must_be_labelled and all(expected.axis_labels) and not all(answer.axis_labels):
         return Fault.AXIS_LABELS
-    if are_crossed(answer.axis_labels, expected.axis_labels):
+    is_turned = answer.horizontal_bars != expected.horizontal_bars
+    if are_crossed(answer.axis_labels[:: -1 if is_turned else 1], expected.axis_labels):
         return Fault.EXCHANGED_LABELS
-    return Fault.NEAR_LINE if _has_line_beside(answer, expected, tolerance) else None
+    is_near = Demand.GUIDE in tolerance.demands and _lacks_reference_line(answer, expected, _CURVE_ROOM / 4)
+    return Fault.NEAR_LINE if is_near or _has_line_beside(answer, expected, tolerance) else None
 
 
 def _fault_in_lines(answer: Plot, expected: Plot, tolerance: Tolerance) -> Fault | None:
     room = room_for_curves(expected, tolerance)
     drawn, guides = in_units(answer.curves, room), in_units(answer.guides, room)
-    for wanted in in_units(expected.curves, room):
+    for wanted in not_copied(in_units(expected.curves, room), drawn):
         if not is_among(wanted, drawn + guides):
             return Fault.LINE
         if Demand.SPAN in tolerance.demands and has_other_ends(drawn, wanted):
@@ -178,14 +181,13 @@ def _lacks_error_bars(answer: Plot, expected: Plot) -> bool:
     return False
 
 
-def _lacks_reference_line(answer: Plot, expected: Plot) -> bool:
+def _lacks_reference_line(answer: Plot, expected: Plot, share: float) -> bool:
     """One is enough, as the solution may draw more of them than its prompt asks for."""
     if not (lines := [line for line in expected.reference_lines if len(line) > 1]):
         return False
-    vertices = np.concatenate([expected.points, *expected.curves, *lines])
-    # Bars have no places, so a histogram's width is not known.
+    vertices = np.concatenate([*lines, expected.points, *expected.curves, *expected.histograms])
     span, size = np.ptp(vertices, axis=0), np.abs(vertices[0])
-    room = _CURVE_ROOM * np.where(span > 1e-9 * size, span, size) + 1e-12
+    room = share * np.where(span > 1e-9 * size, span, size) + 1e-12
     drawn = in_units(answer.guides + answer.curves, room)
     return not any(lies_on(given, line / room) for given, line in itertools.product(drawn, lines))
 
@@ -195,7 +197,7 @@ def _has_line_beside(answer: Plot, expected: Plot, tolerance: Tolerance) -> bool
         return False
     room = room_for_curves(expected, tolerance)
     drawn = in_units(answer.curves, room)
-    for wanted in in_units(expected.curves, room):
+    for wanted in not_copied(in_units(expected.curves, room), drawn):
         beside = [given for given in drawn if is_beside(given, wanted)]
         if beside and not is_among(wanted, [given for given in drawn if not is_beside(given, wanted)]):
             return is_among(wanted, beside)

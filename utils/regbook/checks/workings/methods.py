@@ -27,9 +27,20 @@ def _of_leaks(route: Route) -> Iterator[str]:
         and vocabulary.PIPELINES.intersection(solution.words)
     ):
         yield "Its code scales before it cross-validates, so the scaler has seen each held-out fold."
-    scores_folds = "split" in route.words and route.words & {"predict", "predict_proba", "score"}
-    is_refitted = route.words & {*vocabulary.FIT, "cross_val_score", "cross_val_predict", "cross_validate"}
-    if "cross_val_score" in solution.words and scores_folds and not is_refitted:
+    loops = [step for step in route.steps if "split" in syntax.words_in([step])]
+    scores_folds = syntax.words_in(loops) & {"predict", "predict_proba", "score"}
+    is_refitted = syntax.words_in(loops) & {*vocabulary.FIT, "cross_val_score", "cross_validate"}
+    calls_helper = syntax.reads_in(loops) & {
+        name
+        for step in route.steps
+        if "fit" in syntax.words_in([step]) and isinstance(step.node, ast.FunctionDef)
+        for name in step.binds
+    }
+    if (
+        {"cross_val_score", "fit"}.intersection(solution.words)
+        and scores_folds
+        and not (is_refitted or calls_helper)
+    ):
         yield "Its code scores each fold without fitting the model again on the other folds."
 
 

@@ -24,6 +24,14 @@ def pitfalls_in(route: Route) -> Iterator[str]:
                     yield f"`{method}` leaves `{table}` as it was, and the code does not keep the result."
             case ast.BinOp(ast.BinOp(_, ast.Pow(), ast.UnaryOp(ast.USub(), ast.Constant(1))), ast.MatMult()):
                 yield "`** -1` inverts a matrix entry by entry, which does not give its inverse."
+            case ast.BinOp(ast.Call(ast.Attribute(groups, "sum")), ast.Div(), ast.Call(ast.Name("len"))):
+                if "groupby" in ast.unparse(groups) and "mean" in route.solution.words:
+                    yield "Its code divides each group's sum by one count, not by the size of that group."
+            case ast.Assign(
+                [ast.Tuple([ast.Name(first), *_])], ast.Call(ast.Attribute(ast.Name("np"), "polyfit"))
+            ):
+                if re.fullmatch(r"[a-z]+_?0|intercept|const", first):
+                    yield f"`polyfit` gives the highest power first, so `{first}` is not the constant."
             case ast.Compare(_, [ast.Eq() | ast.NotEq()], [ast.Attribute(attr="nan")]):
                 yield "Its code compares with `nan`, which equals nothing, not even itself. Use `isna`."
             case ast.Assign([ast.Name(name)], ast.Call() as call) if _is_position(name, call, route):

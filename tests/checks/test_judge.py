@@ -120,6 +120,14 @@ def test_a_share_is_not_put_down_to_a_number_that_the_code_has_right():
     assert "95%" not in judge(question, mistake.answers, ["x = below(0.9)"]).message
 
 
+def test_a_choice_draws_a_mistake_only_if_the_other_choices_fit_it():
+    agree = Mistake("agree", "They need not agree.", answers={"b": capture("p")})
+    answers = {"a": capture("p"), "b": capture("q")}
+    question = Question("q", "Q", checks=("a", "b"), choices=("p", "q"), answers=answers, mistakes=(agree,))
+    assert "agree" in verdict_in(question, a="p", b="p").message
+    assert "agree" not in verdict_in(question, a="q", b="p").message
+
+
 def test_functions_and_requirements():
     question = Question(
         "f",

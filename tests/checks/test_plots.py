@@ -181,6 +181,7 @@ def two_lines(labels, title=None):
         ((["12 years", "16 years"],), (["16 years at school", "12 years at school"],), False),
         ((["degree 2", "degree 1"],), (["Model 1", "Model 2"],), True),
         ((["Stopped smoking", "Continued"],), (["Non-smoking", "Smoking"],), True),
+        ((["female", "male"],), (["Men", "Women"],), False),
         ((["rate 0.01", "rate 0.1"],), (["0.1", "0.01"],), False),
     ],
 )

@@ -74,7 +74,7 @@ def test_what_could_be_a_step_on_a_right_route_is_not_blamed(solution, code, wor
         ("def x(a):\n    for b in a:\n        return b", "inside the loop"),
         ("def x(a):\n    for b in a:\n        if b:\n            return b", None),
         ("t = regbook.load_wages()\nimport regbook\ndef x(a):\n    return a / len(t)", "reads `t`"),
-        ("x = train_test_split(men, shuffle=False)", "switches `shuffle` off"),
+        ("x = train_test_split(men, shuffle=False)", "a value for `shuffle`"),
         ("x = len(np.where(men > 2))", "a tuple"),
         ("x = len(np.where(men > 2)[0])", None),
         ("a = men\nb = men\na['d'] = 1\nb['d'] = 0\nx = f(a) - f(b)", "one and the same table"),

@@ -95,7 +95,9 @@ def _right_ones(question: Question, answers: Answers, wrong: Sequence[str]) -> I
             yield name
 
 
-def message_of(mistake: Mistake, question: Question, answers: Answers, cells: Sequence[str]) -> str | None:
+def message_of(
+    mistake: Mistake, question: Question, answers: Answers, wrong: Sequence[str], cells: Sequence[str]
+) -> str | None:
     """An author says what the student did. That is certain only if little else could give their values."""
     given = {name: answers[name] for name in mistake.answers if not isinstance(answers[name], Missing)}
     exact = replace(tolerance_of(question), relative=1e-6, demands=(), equivalent=True)
@@ -111,6 +113,11 @@ def message_of(mistake: Mistake, question: Question, answers: Answers, cells: Se
     if any(
         isinstance(one, Model) and not same(one, mistake.answers[name], literal)
         for name, one in given.items()
+    ):
+        return None
+    # Of a few choices, one is soon shared with a mistake that has nothing to do with the others.
+    if question.choices and any(
+        name not in given and not isinstance(answers[name], Missing) for name in wrong
     ):
         return None
     routes = [question.route_to(name, cells) for name in given]

@@ -50,7 +50,7 @@ def judge(question: Question, answers: Answers, cells: Sequence[str] = ()) -> Ve
         # What looks like the mistake may only follow from a wrong value before it.
         earlier = list(takewhile(lambda name: name not in mistake.answers, wrong))
         said = explain(question, answers, earlier, cells=cells, names_right_ones=False)
-        message = said.message if said.explained else message_of(mistake, question, answers, cells)
+        message = said.message if said.explained else message_of(mistake, question, answers, wrong, cells)
         message = message or explain(question, answers, wrong, cells=cells).message
         credit = max(mistake.credit, _credit(question, wrong))
         return Verdict(Outcome.MISTAKE, message, mistake, credit)

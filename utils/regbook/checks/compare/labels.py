@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from regbook.checks.answers import Labels
 
 _MOST_LABELS = 100
+_SYNONYMS = {"women": "female", "woman": "female", "men": "male", "man": "male"}
 _DENIAL = re.compile(r"\b(not?\b|non|never|without|false|un(?=\w+ed\b))-?|n't\b|(?<![\d.])0(\.0)?$")
 
 
@@ -82,7 +83,7 @@ def _senses(labels: Sequence[str]) -> list[set[tuple[str, bool]]]:
     """The stems that tell each label from the others, and whether it denies them."""
     found = [
         {
-            (word[:4] if word.isalpha() else word, bool(_DENIAL.search(label)))
+            (_SYNONYMS.get(word, word)[:4] if word.isalpha() else word, bool(_DENIAL.search(label)))
             for word in re.findall(r"\d+\.\d+|[^\W_]+", _DENIAL.sub("", label))
         }
         for label in (text.casefold() for text in labels[:_MOST_LABELS])

@@ -87,7 +87,7 @@ def number_pattern(given: np.ndarray, expected: np.ndarray) -> str | None:
         return "is the mirror image of what is asked for, as when a difference is taken the other way round"
     if given.size > 1 and (pattern := _shares(given, expected) or _arrangement(given, expected)):
         return pattern
-    if given.size > 2 or not (have_digits(expected, 1) or are_whole(expected)):
+    if given.size > 2 or not (have_digits(expected, 1) or have_digits(given, 1) or are_whole(expected)):
         if any(agree(given * 10.0**power, expected) for power in range(-9, 10)):
             return "is off by a power of ten, as a value in other units would be"
         for relation, description in _RELATIONS:

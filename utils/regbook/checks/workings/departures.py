@@ -93,8 +93,8 @@ def _in_settings(route: Route) -> Iterator[str]:
             yield f"Its code calls `{function}` without `{keyword}`."
     for setting, value in vocabulary.UNUSUAL_SETTINGS.items():
         if given.get(setting) == value and setting not in solution.settings:
-            keyword, state = setting.partition(".")[2], "off" if value == "0" else "on"
-            yield f"Its code switches `{keyword}` {state}, {_ELSE}."
+            function, _, keyword = setting.partition(".")
+            yield f"Its code gives `{function}` a value for `{keyword}` that the question does not call for."
 
 
 def _in_numbers(route: Route) -> Iterator[str]:

@@ -61,6 +61,7 @@ def solution_workings(
         for setting, value in syntax.settings_in(route, inputs).items()
         if setting.partition(".")[2] in vocabulary.SETTINGS | (mentioned - vocabulary.NO_SETTINGS)
         or value in inputs
+        or setting in vocabulary.UNUSUAL_SETTINGS
     }
     columns = {name: sorted(syntax.columns_in(route, name)) for name in sorted(inputs)}
     # A list of names or a number is as easily typed again, and a function is one means among several.

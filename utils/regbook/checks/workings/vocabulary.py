@@ -100,10 +100,6 @@ SETTINGS = {
     "alternative",
     "average",
     "equal_var",
-    "shuffle",
-    "fit_intercept",
-    "with_mean",
-    "with_std",
 }
 # Keywords that change no value, or that a prompt may use as a name.
 NO_SETTINGS = {
@@ -124,6 +120,8 @@ UNUSUAL_SETTINGS = {
     "fit.reml": "0",
     "train_test_split.shuffle": "0",
     "KFold.shuffle": "1",
+    "dropna.how": "all",
+    "crosstab.normalize": "1",
     "LinearRegression.fit_intercept": "0",
     "LogisticRegression.fit_intercept": "0",
     "StandardScaler.with_mean": "0",

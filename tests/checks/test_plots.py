@@ -255,14 +255,16 @@ def test_a_curve_through_too_few_values_is_told_so(verdict_on):
     assert "too few of them" in verdict_on(curve(4), curve(100)).message
 
 
-def test_horizontal_bars_have_their_axis_labels_the_other_way_round(verdict_on):
+def test_labels_and_lines_turn_with_the_bars(verdict_on):
     solution = axes_with(
         lambda axes: axes.bar(["a", "b"], [1, 2]), lambda axes: axes.set(xlabel="Job", ylabel="Wage")
     )
     turned = axes_with(
         lambda axes: axes.barh(["a", "b"], [1, 2]), lambda axes: axes.set(xlabel="Wage", ylabel="Job")
     )
-    assert verdict_on(turned, solution).outcome is Outcome.CORRECT
+    solution.axhline(1.5)
+    turned.axvline(1.5)
+    assert verdict_on(turned, solution, demands=(Demand.GUIDE,)).outcome is Outcome.CORRECT
 
 
 def test_a_line_on_a_histogram_is_placed_by_the_histograms_width(verdict_on):
@@ -274,6 +276,16 @@ def test_a_line_on_a_histogram_is_placed_by_the_histograms_width(verdict_on):
         for x in (100.501, 100.505, 100.6)
     ]
     assert outcomes == [Outcome.CORRECT, Outcome.UNDECIDED, Outcome.INCORRECT]
+
+
+def test_a_reference_line_is_not_taken_for_a_mistakes_flat_curve(verdict_on):
+    def power(heights):
+        return axes_with(lambda axes: axes.plot([0, 1, 2], heights), lambda axes: axes.axhline(0.05))
+
+    assert (
+        verdict_on(power([0.9, 0.4, 0.1]), power([0.05, 0.6, 0.9]), {"flat": power([0.05] * 3)}).mistake
+        is None
+    )
 
 
 def test_years_may_be_plotted_as_text(verdict_on):
@@ -409,7 +421,7 @@ def test_a_line_is_held_to_a_stated_number_of_values_and_to_no_points(verdict_on
 
     solution, settings = axes_with(curve(50)), {"demands": (Demand.BARE,), "fewest_vertices": 25}
     assert "fewer than the 25" in verdict_on(axes_with(curve(10)), solution, **settings).message
-    assert "also points" in verdict_on(axes_with(curve(50), points), solution, **settings).message
+    assert "shows points" in verdict_on(axes_with(curve(50), points), solution, **settings).message
     assert verdict_on(axes_with(curve(40, "o-")), solution, **settings).outcome is Outcome.CORRECT
     assert verdict_on(axes_with(curve(10), points), solution).outcome is Outcome.CORRECT
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import pairwise, starmap, takewhile
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -12,18 +12,15 @@ from regbook.checks.answers import Answer, Missing, Model, Plot, Table, Unreadab
 from regbook.checks.capture import capture, notebook_names
 from regbook.checks.compare import reason, same, symptom
 from regbook.checks.compare.labels import without_article
-from regbook.checks.compare.patterns import agree, has_gaps, interval_pattern, is_fraction, number_pattern
+from regbook.checks.compare.patterns import agree, has_gaps, interval_pattern, number_pattern
 from regbook.checks.compare.quantities import other_quantity, position_for_label
 from regbook.checks.compare.table_reasons import loose_table_reason
 from regbook.checks.compare.tolerance import tolerance_of
-from regbook.checks.key import Answers, Mistake, Question
+from regbook.checks.key import Answers, Question
 from regbook.checks.slips import is_common, slip_behind
 from regbook.checks.workings.departures import departures
-from regbook.checks.workings.pitfalls import pitfalls_in
-from regbook.checks.workings.syntax import numbers_in
 
 _MOST_SENTENCES = 4
-_PERHAPS = "This known mistake gives the same answer, though yours may be another:"
 _INTERVAL = re.compile(r"interval|\b(ci|limits?|bounds?|range|lower|low)\b", re.IGNORECASE)
 
 
@@ -93,54 +90,6 @@ def _right_ones(question: Question, answers: Answers, wrong: Sequence[str]) -> I
             is_sure &= same(answers[name], question.answers[name], tolerance_of(question))
         if name not in wrong and is_sure and faulted.isdisjoint(notebook_names(name)):
             yield name
-
-
-def message_of(
-    mistake: Mistake, question: Question, answers: Answers, wrong: Sequence[str], cells: Sequence[str]
-) -> str | None:
-    """An author says what the student did. That is certain only if little else could give their values."""
-    given = {name: answers[name] for name in mistake.answers if not isinstance(answers[name], Missing)}
-    exact = replace(tolerance_of(question), relative=1e-6, demands=(), equivalent=True)
-
-    def tells(name: str, answer: Answer) -> bool:
-        if not isinstance(answer, Table):
-            return isinstance(answer, Model | Plot)
-        is_choice = answer.boolean or any(answer.cells["word"].flat)
-        return is_choice or (not is_common(answer) and same(answer, mistake.answers[name], exact))
-
-    # A model that is only equivalent to the mistaken one was made otherwise, and can speak for itself.
-    literal = replace(exact, relative=question.tolerance, equivalent=False)
-    if any(
-        isinstance(one, Model) and not same(one, mistake.answers[name], literal)
-        for name, one in given.items()
-    ):
-        return None
-    # Of a few choices, one is soon shared with a mistake that has nothing to do with the others.
-    if question.choices and any(
-        name not in given and not isinstance(answers[name], Missing) for name in wrong
-    ):
-        return None
-    routes = [question.route_to(name, cells) for name in given]
-    typed = {number for route in routes for number in numbers_in(route.steps)}
-    # A count, or a share of cases, can be the same by chance.
-    if mistake.replaces and typed.issuperset(mistake.replaces) and all(map(_is_counted, given.values())):
-        return None
-    is_belied = all(route.belies(mistake.words) for route in routes)
-    is_certain = question.choices or (any(starmap(tells, given.items())) and not is_belied)
-    if is_certain:
-        return mistake.message
-    seen = (found for route in routes for found in pitfalls_in(route))
-    is_empty = all(map(_is_degenerate, given.values()))
-    return next(seen, None if is_empty else f"{_PERHAPS} “{mistake.message}”")
-
-
-def _is_counted(answer: Answer) -> bool:
-    return isinstance(answer, Table) and answer.cells.size == 1 and is_fraction(answer.cells["number"].item())
-
-
-def _is_degenerate(answer: Answer) -> bool:
-    """Nothing but 0 or NaN, as any number of faults can leave."""
-    return isinstance(answer, Table) and not np.nan_to_num(answer.cells["number"]).any()
 
 
 def is_unlisted_choice(question: Question, name: str, answer: Answer) -> bool:

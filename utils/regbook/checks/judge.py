@@ -7,12 +7,13 @@ from itertools import takewhile
 
 import numpy as np
 
-from regbook.checks.answers import Answer, Form, Missing, Model, Plot, Table
+from regbook.checks.answers import Form, Missing, Model, Table
 from regbook.checks.compare import doubt, same
 from regbook.checks.compare.quantities import read_from
-from regbook.checks.compare.tolerance import ROUNDING_RULE, Tolerance, are_whole, have_digits, tolerance_of
-from regbook.checks.explain import explain, is_unlisted_choice, message_of
+from regbook.checks.compare.tolerance import ROUNDING_RULE, are_whole, have_digits, tolerance_of
+from regbook.checks.explain import explain, is_unlisted_choice
 from regbook.checks.key import Answers, Demand, Mistake, Question
+from regbook.checks.mistakes import message_of, mistake_behind
 from regbook.checks.workings.rules import breach_of
 
 
@@ -45,7 +46,7 @@ def judge(question: Question, answers: Answers, cells: Sequence[str] = ()) -> Ve
     literal = replace(tolerance_of(question), rounded=True)
     differing = [name for name in question.judged if not same(answers[name], question.answers[name], literal)]
     wrong = [name for name in differing if not _is_equivalent(question, name, answers)]
-    if mistake := _mistake_behind(question, answers, differing, wrong):
+    if mistake := mistake_behind(question, answers, differing, wrong):
         wrong = [name for name in differing if name in wrong or name in mistake.answers]
         # What looks like the mistake may only follow from a wrong value before it.
         earlier = list(takewhile(lambda name: name not in mistake.answers, wrong))
@@ -71,49 +72,6 @@ def judge(question: Question, answers: Answers, cells: Sequence[str] = ()) -> Ve
         said.explained,
         said.without_cause,
         [name for name in question.checks if name not in differing],
-    )
-
-
-def matching_mistakes(
-    question: Question, answers: Answers, *, rounded: bool = False, equivalent: bool = False
-) -> list[Mistake]:
-    """The mistakes that explain most of these answers. `regbook verify` proves that there is at most one."""
-    tolerance = replace(tolerance_of(question), rounded=rounded, equivalent=equivalent)
-    explained: dict[int, list[Mistake]] = {}
-    for mistake in question.mistakes:
-        attempted = [name for name in mistake.answers if not isinstance(answers[name], Missing)]
-        if attempted and all(
-            _is_as_mistaken(answers[name], mistake.answers[name], question.answers[name], tolerance)
-            for name in attempted
-        ):
-            explained.setdefault(len(attempted), []).append(mistake)
-    return explained[max(explained)] if explained else []
-
-
-def _is_as_mistaken(answer: Answer, mistaken: Answer, right: Answer, tolerance: Tolerance) -> bool:
-    """An answer may add a line, bars, a column or a term of zeros. Then its mistake is another one."""
-    match answer, mistaken, right:
-        case Plot() as drawn, Plot() as known, Plot() as wanted:
-            return _draws_no_more(drawn, known, wanted, tolerance) and same(drawn, known, tolerance)
-        case Table(columns=given), Table(columns=known_columns), Table(columns=wanted_columns):
-            if known_columns != wanted_columns and len(given or ()) > len(known_columns or ()):
-                return False
-        case Model(rank_deficient=True), Model(rank_deficient=False), _:
-            return False
-    return same(answer, mistaken, replace(tolerance, demands=(Demand.REFERENCE,)))
-
-
-def _draws_no_more(drawn: Plot, known: Plot, wanted: Plot, tolerance: Tolerance) -> bool:
-    """Of what the question asks for. A mistake's message says what its figure lacks."""
-    counts = [
-        (len(plot.curves), len(plot.band_edges), len(plot.reference_lines), len(plot.points), plot.has_legend)
-        for plot in (drawn, known, wanted)
-    ]
-    return (
-        all(its >= min(own, right) for own, its, right in zip(*counts, strict=True))
-        and len(known.bars) >= len(drawn.bars)
-        and (Demand.SCALE not in tolerance.demands or drawn.log_axes == known.log_axes)
-        and (wanted.colour_centre is None or drawn.colour_centre == known.colour_centre)
     )
 
 
@@ -171,20 +129,6 @@ def _is_equivalent(question: Question, name: str, answers: Answers) -> bool:
             if any(same(answer, reading, tolerance) for reading in readings):
                 return True
     return False
-
-
-def _mistake_behind(
-    question: Question, answers: Answers, differing: list[str], wrong: list[str]
-) -> Mistake | None:
-    # An author may rule out an equivalent answer, such as two values exchanged, by naming that very answer.
-    readings = [(differing, False, False), (wrong, True, False), (wrong, True, True)]
-    for suspects, rounded, equivalent in readings:
-        if not suspects:
-            break
-        matching = matching_mistakes(question, answers, rounded=rounded, equivalent=equivalent)
-        if mistakes := [mistake for mistake in matching if mistake.answers.keys() & suspects]:
-            return mistakes[0] if len(mistakes) == 1 or not rounded else None
-    return None
 
 
 def _credit(question: Question, wrong: list[str]) -> float:

@@ -15,8 +15,9 @@ from regbook.authoring.masters.rehearsal import CellRun, Rehearsal, rehearse, wi
 from regbook.authoring.masters.stubs import solution_regions
 from regbook.authoring.myst import SourceError, headings
 from regbook.checks.answers import Table
-from regbook.checks.judge import Outcome, judge, matching_mistakes
+from regbook.checks.judge import Outcome, judge
 from regbook.checks.key import Key, Question
+from regbook.checks.mistakes import matching_mistakes
 from regbook.errors import RegbookError
 
 Problem = tuple[int, str]

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from regbook.checks.answers import Answer, Form, Kind, Missing, Model, Plot, Table, Unreadable, form_of
+from regbook.checks.compare.figures import plot_doubt, same_plot
+from regbook.checks.compare.figures.reasons import plot_reason, wrong_lines
 from regbook.checks.compare.model_reasons import model_reason
 from regbook.checks.compare.models import same_model
-from regbook.checks.compare.plot_reasons import plot_reason, wrong_lines
-from regbook.checks.compare.plots import plot_doubt, same_plot
 from regbook.checks.compare.table_reasons import table_reason, wrong_places
 from regbook.checks.compare.tables import same_table, table_doubt
 from regbook.checks.compare.tolerance import Tolerance

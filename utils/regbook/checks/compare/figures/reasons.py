@@ -5,7 +5,9 @@ import itertools
 import numpy as np
 
 from regbook.checks.answers import Plot
-from regbook.checks.compare.curves import (
+from regbook.checks.compare.figures import first_fault
+from regbook.checks.compare.figures.coordinates import in_direction_of
+from regbook.checks.compare.figures.curves import (
     follows,
     how_it_is_drawn,
     how_it_runs,
@@ -13,19 +15,11 @@ from regbook.checks.compare.curves import (
     is_beside,
     is_sorted,
 )
+from regbook.checks.compare.figures.faults import Fault
+from regbook.checks.compare.figures.lines import MOST_CURVES, in_units, room_for_curves
+from regbook.checks.compare.figures.points import are_among, count_extra_points, count_strays, extent
 from regbook.checks.compare.labels import listed
 from regbook.checks.compare.patterns import agree, any_pattern, has_gaps
-from regbook.checks.compare.plots import (
-    MOST_CURVES,
-    Fault,
-    are_among,
-    count_extra_points,
-    count_strays,
-    extent,
-    first_fault,
-    in_units,
-    room_for_curves,
-)
 from regbook.checks.compare.tolerance import Tolerance, are_whole
 
 
@@ -61,7 +55,8 @@ def plot_reason(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | Non
         case Fault.COLOURS:
             return _colours_reason(answer.colours[0], expected.colours[0])
         case Fault.SCALE:
-            axis = min(set(expected.log_axes) - set(answer.log_axes))
+            turned = in_direction_of(expected, answer)
+            axis = min(set(expected.log_axes) - set(turned.log_axes)) if turned is answer else "value"
             return f"has the right values, but its {axis} axis is not logarithmic"
         case Fault.NEGATIVE_ON_LOG:
             return "has a logarithmic axis, which cannot show its negative values"
@@ -72,7 +67,7 @@ def plot_reason(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | Non
                 f"has the right line, but through fewer than the {tolerance.fewest_vertices} values asked for"
             )
         case Fault.UNWANTED_POINTS:
-            return "has the right lines, but also points, which the question says to leave out"
+            return "shows points, which the question says to leave out"
         case Fault.LEGEND:
             return "has the right values, but its legend puts some of the names to the wrong groups"
         case Fault.ONE_COLOUR:

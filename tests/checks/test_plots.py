@@ -182,6 +182,7 @@ def two_lines(labels, title=None):
         ((["degree 2", "degree 1"],), (["Model 1", "Model 2"],), True),
         ((["Stopped smoking", "Continued"],), (["Non-smoking", "Smoking"],), True),
         ((["female", "male"],), (["Men", "Women"],), False),
+        ((["Training", "Cross-validation"],), (["CV error", "Training error"],), False),
         ((["rate 0.01", "rate 0.1"],), (["0.1", "0.01"],), False),
     ],
 )
@@ -286,6 +287,13 @@ def test_a_reference_line_is_not_taken_for_a_mistakes_flat_curve(verdict_on):
         verdict_on(power([0.9, 0.4, 0.1]), power([0.05, 0.6, 0.9]), {"flat": power([0.05] * 3)}).mistake
         is None
     )
+
+
+def test_one_bar_does_not_stand_for_two(verdict_on):
+    def bars(heights):
+        return axes_with(lambda axes: axes.bar(["plain", "robust", "clustered"], heights))
+
+    assert "the bar for `plain`" in verdict_on(bars([9, 5, 9]), bars([5, 5, 9])).message
 
 
 def test_years_may_be_plotted_as_text(verdict_on):

@@ -199,6 +199,18 @@ def test_another_model_or_table_is_named(code, words):
     assert words in found if words else found is None
 
 
+def test_given_code_is_not_blamed_and_a_missing_predictor_is():
+    given = "folds = KFold(shuffle=True)"
+    cells = [statements_in(given), statements_in("x = fit('wage ~ union + married + log_exper')")]
+    workings = solution_workings(["x"], cells, {"folds"}, set(), {"union", "married", "log_exper"})
+
+    def found(formula):
+        return departure(Route(["x"], [given, f"x = fit('wage ~ {formula}', folds)"], workings))
+
+    assert found("union + married + np.log(exper)") is None
+    assert found("union + log_exper") == "Its formula lacks `married`."
+
+
 def test_each_line_of_a_figures_cell_is_read_but_not_how_it_looks():
     def drawing(rows, alpha):
         return f"x, axes = plt.subplots()\naxes.scatter({rows}.a, {rows}.b, alpha={alpha})"

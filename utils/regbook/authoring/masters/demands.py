@@ -16,7 +16,7 @@ _START = r"([-−]?\d[\d,.]*|\w+ (smallest|lowest)( \S+){0,4})"
 _LEAVE_OUT = r"(leave out|without|no|not (draw|show|plot|add))"
 _STATED_BY = {
     Demand.ERRORS: r"(standard|ordinary|usual|classical|robust) errors|\bcovariance\b",
-    Demand.LABELS: r"\b(labell?ed|indexed|keys|own names|same (labels|index)|as (its|the) index)\b",
+    Demand.LABELS: r"\b(labell?ed|indexed|keys|own names|same (labels|index)|(its|the) index)\b",
     Demand.ORDER: rf"\bin {_WHICH} order\b|\bas they were\b|\b\w+est first\b|\bsorted (by|from)\b",
     Demand.CODING: r"(?<!may )\b(un)?cent(r[ei]|er)|\bas they are\b",
     Demand.REFERENCE: r"\b(reference|base(line)? (level|group|category))s?\b|\bas (the|its) base(line)?\b",

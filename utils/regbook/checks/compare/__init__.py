@@ -6,7 +6,7 @@ import numpy as np
 
 from regbook.checks.answers import Answer, Form, Kind, Missing, Model, Plot, Table, Unreadable, form_of
 from regbook.checks.compare.figures import plot_doubt, same_plot
-from regbook.checks.compare.figures.reasons import plot_reason, wrong_lines
+from regbook.checks.compare.figures.reasons import plot_reason, wrong_parts
 from regbook.checks.compare.model_reasons import model_reason
 from regbook.checks.compare.models import same_model
 from regbook.checks.compare.table_reasons import table_reason, wrong_places
@@ -89,9 +89,9 @@ def symptom(answer: Answer, expected: Answer, tolerance: Tolerance) -> str:
     if (
         isinstance(answer, Plot)
         and isinstance(expected, Plot)
-        and (lines := wrong_lines(answer, expected, tolerance))
+        and (parts := wrong_parts(answer, expected, tolerance))
     ):
-        return lines
+        return parts
     return "shows other values than those asked for"
 
 

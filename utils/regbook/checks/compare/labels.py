@@ -61,10 +61,10 @@ def same_groups(given: Sequence[str], wanted: Sequence[str]) -> dict[int, int]:
     ]
     owns, others = (Counter(pair[side] for pair in pairs) for side in (0, 1))
     groups = {own: other for own, other in pairs if owns[own] == others[other] == 1}
-    # If "quitters" stands for "quit", then "non-quitters" stands for the other of two.
+    # If "training error" stands for "training", then "CV error" stands for the other of two.
     if len(groups) == 1 and len(ours) == len(theirs) == 2:
         ((own, other),) = groups.items()
-        if ours[own] == theirs[other] == {(word, not denies) for word, denies in ours[1 - own]}:
+        if ours[own] == theirs[other] and ours[1 - own]:
             groups[1 - own] = 1 - other
     return groups
 

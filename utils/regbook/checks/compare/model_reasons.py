@@ -179,7 +179,7 @@ def _transformation(given: np.ndarray, wanted: np.ndarray) -> str:
     if agree(np.log(np.expm1(ends)), right):
         return ": 1 was added before the logarithm was taken"
     if agree(given / given[1], wanted / wanted[1]):
-        return ": it is in other units"
+        return ": it is a multiple of the right one"
     return ""
 
 

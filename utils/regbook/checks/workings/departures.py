@@ -131,6 +131,11 @@ def _omissions(route: Route) -> Iterator[str]:
     for step, (needed, other_ways) in vocabulary.STEPS.items():
         if needed.intersection(route.solution.words) and route.words.isdisjoint(needed | other_ways):
             yield f"Its code {step}."
+    # A column may stand under a name of the student's own, which then shares a part with it.
+    words = {word for word in syntax.tokens_in([*route.upstream, *route.cell]) if len(word) > 2}
+    for column in route.solution.predictors if syntax.formula_texts_in(route.steps) else ():
+        if not any(word in column or column in word for word in words):
+            yield f"Its formula lacks `{column}`."
     typed = syntax.numbers_in([*route.upstream, *route.cell])
     for number in route.solution.numbers:
         if _is_telling(number) and not any(_is_like(one, number) for one in typed):

@@ -27,6 +27,8 @@ _OTHER_COMPARISONS: dict[type[ast.cmpop], list[ast.cmpop]] = {
     ast.Eq: [ast.NotEq()],
     ast.NotEq: [ast.Eq()],
 }
+_BY_TERM = {"params", "bse", "pvalues", "tvalues"}
+_BOUNDS = {"max", "min", "maximum", "minimum", "clip"}
 _FUNCTIONS = {"sqrt": "square root", "log": "logarithm", "exp": "exponential", "abs": "absolute value"}
 
 
@@ -42,6 +44,10 @@ def edits_of(node: ast.expr, rivals: Mapping[str, Sequence[str]], numbers: Seque
             yield operand, f"a {_FUNCTIONS[function]} that is not needed"
         case ast.Call(_, [operand, *_]) if function_of(node) in ("add_constant", "round"):
             yield operand, f"`{function_of(node)}`, which is not needed"
+        case ast.Call(_, [ast.Constant(), operand] | [operand, ast.Constant(), *_]) if (
+            function_of(node) in _BOUNDS
+        ):
+            yield operand, f"`{function_of(node)}`, which is not needed"
         case ast.Compare(left, [comparison], [right]):
             for other_sign in _OTHER_COMPARISONS.get(type(comparison), ()):
                 yield ast.Compare(left, [other_sign], [right]), "the comparison"
@@ -55,13 +61,6 @@ def edits_of(node: ast.expr, rivals: Mapping[str, Sequence[str]], numbers: Seque
         case ast.Call(ast.Name("len")):
             for sign in (ast.Sub(), ast.Add()):
                 yield ast.BinOp(node, sign, ast.Constant(1)), f"the count `{ast.unparse(node)}`"
-        case ast.Subscript(
-            ast.Attribute(attr="params" | "bse" | "pvalues" | "tvalues") as terms, ast.Constant(str(term))
-        ):
-            by_place = ast.Attribute(terms, "iloc", ast.Load())
-            yield from (
-                (ast.Subscript(by_place, ast.Constant(n), ast.Load()), f"the term `{term}`") for n in range(8)
-            )
         case ast.Attribute(owner, word):
             for other in look_alikes(word):
                 yield ast.Attribute(owner, other, ast.Load()), f"what `{word}` gives"
@@ -79,8 +78,17 @@ def edits_of(node: ast.expr, rivals: Mapping[str, Sequence[str]], numbers: Seque
             yield from ((ast.Name(other, ast.Load()), f"`{name}`") for other in rivals.get(name, ()))
 
 
-def additions_to(node: ast.expr) -> Iterator[Edit]:
-    """A step that was left out."""
+def rarer_edits_of(node: ast.expr) -> Iterator[Edit]:
+    """The less likely edits: a step that was left out, or another term of a model."""
+    match node:
+        case ast.Subscript(ast.Attribute(attr=result) as terms, ast.Constant(str(term))) if (
+            result in _BY_TERM
+        ):
+            for place in map(ast.Constant, range(8)):
+                yield (
+                    ast.Subscript(ast.Attribute(terms, "iloc", ast.Load()), place, ast.Load()),
+                    f"the term `{term}`",
+                )
     if isinstance(node, ast.BinOp | ast.Name | ast.Call | ast.Subscript | ast.Attribute):
         yield ast.BinOp(node, ast.Pow(), ast.Constant(2)), "a square that is missing"
         yield ast.UnaryOp(ast.USub(), node), "a minus sign that is missing"

@@ -23,7 +23,7 @@ def _of_leaks(route: Route) -> Iterator[str]:
     is_scaled_apart = route.words & vocabulary.SCALERS and not route.words & vocabulary.PIPELINES
     if (
         is_scaled_apart
-        and "cross_val_score" in route.words
+        and "cross_val_score" in syntax.words_in(route.upstream)
         and vocabulary.PIPELINES.intersection(solution.words)
     ):
         yield "Its code scales before it cross-validates, so the scaler has seen each held-out fold."

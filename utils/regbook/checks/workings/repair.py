@@ -26,7 +26,7 @@ from regbook.checks.compare.patterns import agree
 from regbook.checks.key import Question
 from regbook.checks.slips import is_common, numbers_of
 from regbook.checks.workings import syntax
-from regbook.checks.workings.edits import additions_to, edits_of
+from regbook.checks.workings.edits import edits_of, rarer_edits_of
 from regbook.checks.workings.solution import UNKNOWN, Workings
 
 _SECONDS = 0.04  # Of the whole check. In CPU time, so that a busy machine gives the same reason.
@@ -115,14 +115,14 @@ def _edited(
     chains: Sequence[list[Statement]], namespace: dict[str, Any], solution: Workings
 ) -> Iterator[tuple[ast.Module, str, str]]:
     """Each chain while its first statement holds one edit, with the line as it was and the edit's words."""
-    for is_addition, chain in product((False, True), chains):
+    for is_rarer, chain in product((False, True), chains):
         code = ast.Module([statement.node for statement in chain], [])
         rivals = _rivals_in(chain[0], namespace, solution.inputs)
         for line in [node for node in ast.walk(chain[0].node) if isinstance(node, ast.Assign | ast.Return)]:
             quote = _quote(line)
             for node, put in list(_places_in(line)):
                 for edit, words in (
-                    additions_to(node) if is_addition else edits_of(node, rivals, solution.numbers)
+                    rarer_edits_of(node) if is_rarer else edits_of(node, rivals, solution.numbers)
                 ):
                     put(ast.fix_missing_locations(edit))
                     yield code, quote, words

@@ -36,6 +36,8 @@ class Workings:
     typed_values: dict[str, list[float]] = field(default_factory=dict)  # Likewise, by column or by argument.
     fitted_to: list[str] = field(default_factory=list)  # The inputs that it fits something to.
     numbers: list[float] = field(default_factory=list)  # All that it takes from the assignment's text.
+    given: list[str] = field(default_factory=list)  # The names of given cells, whose code is no student's.
+    predictors: list[str] = field(default_factory=list)  # The stated columns in its formulas.
     read_by_functions: list[str] = field(default_factory=list)  # From the notebook.
     predicts_for_rows: bool = False  # And not at their means.
     looks_up: bool = False  # It takes the item at the position of a least or a greatest value.
@@ -105,6 +107,16 @@ def solution_workings(
         },
         fitted_to=sorted(syntax.fitted_to_in(route) & inputs),
         numbers=sorted(number for number in syntax.numbers_in(route) if f"{number:.10g}" in mentioned),
+        given=sorted(given),
+        predictors=sorted(
+            mentioned
+            & {
+                word
+                for text in syntax.formula_texts_in(route)
+                for word in re.findall(r"[a-z]\w{2,}", text.partition("~")[2])
+            }
+            - {"log"}
+        ),
         read_by_functions=sorted(
             syntax.reads_in([one for one in route if isinstance(one.node, ast.FunctionDef)]) & provided
         ),

@@ -16,7 +16,7 @@ def faults_in_bars(answer: Plot, expected: Plot, tolerance: Tolerance) -> Iterat
         yield Fault.BARS
     if _has_other_bins(answer, expected, tolerance):
         yield Fault.BINS
-    if _has_wrong_bar_labels(answer, expected, tolerance):
+    if wrong_bars(answer, expected, tolerance):
         yield Fault.BAR_LABELS
     if Demand.DIRECTION in tolerance.demands and answer.horizontal_bars != expected.horizontal_bars:
         yield Fault.BAR_DIRECTION
@@ -26,6 +26,8 @@ def _has_values(given: np.ndarray, wanted: np.ndarray, tolerance: Tolerance) -> 
     if len(given) < len(wanted):
         return False
     ordered = np.sort(given)
+    if len(given) == len(wanted):  # One bar cannot stand for two.
+        return bool(tolerance.close(ordered, np.sort(wanted)).all())
     nearest = ordered[np.searchsorted((ordered[1:] + ordered[:-1]) / 2, wanted)]
     return bool(tolerance.close(nearest, wanted).all())
 
@@ -55,15 +57,16 @@ def _has_other_bins(answer: Plot, expected: Plot, tolerance: Tolerance) -> bool:
     return not all(any(shows(given, wanted) for given in answer.histograms) for wanted in expected.histograms)
 
 
-def _has_wrong_bar_labels(answer: Plot, expected: Plot, tolerance: Tolerance) -> bool:
+def wrong_bars(answer: Plot, expected: Plot, tolerance: Tolerance) -> list[str]:
+    """The solution's labels under which the answer has other lengths."""
     # Numbers name the bars only if they are the solution's, and more than the places 0, 1, 2 and so on.
     numbers = tuple(sorted(set(expected.bar_labels)))
     if not (are_names(numbers) or (say_something(numbers) and set(answer.bar_labels) == set(numbers))):
-        return False
+        return []
     labels = np.array(respelt(answer.bar_labels, expected.bar_labels), dtype=object)
-    return any(
+    return [
         label
-        and label in labels
-        and not _has_values(answer.bars[labels == label], np.array([length]), tolerance)
         for label, length in zip(expected.bar_labels, expected.bars, strict=True)
-    )
+        if label and label in labels
+        if not _has_values(answer.bars[labels == label], np.array([length]), tolerance)
+    ]

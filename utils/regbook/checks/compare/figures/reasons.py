@@ -6,6 +6,7 @@ import numpy as np
 
 from regbook.checks.answers import Plot
 from regbook.checks.compare.figures import first_fault
+from regbook.checks.compare.figures.bars import wrong_bars
 from regbook.checks.compare.figures.coordinates import in_direction_of
 from regbook.checks.compare.figures.curves import (
     follows,
@@ -181,8 +182,10 @@ def _line_reason(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | No
     return None
 
 
-def wrong_lines(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | None:
-    """By the student's own legend, where some lines are right."""
+def wrong_parts(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | None:
+    """Where some bars or lines are right, the names of the others."""
+    if 0 < len(bars := wrong_bars(answer, expected, tolerance)) < len(expected.bars):
+        return f"is wrong in the bar for {listed(dict.fromkeys(bars))}"
     if len(answer.curves) != len(expected.curves) or len(answer.curves) < 2 or not all(answer.curve_labels):
         return None
     room = room_for_curves(expected, tolerance)

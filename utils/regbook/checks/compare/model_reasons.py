@@ -127,7 +127,9 @@ def _of_values(answer: Model, expected: Model) -> Iterator[str]:
         if any(not models.differ(answer.outcome, column) for column in expected.columns):
             yield "has a predictor as its outcome. Check which variable is to be explained"
         if len(lacking) >= max(len(expected.columns) - 1, 1):
-            yield "has neither the outcome nor the predictors asked for"
+            if sorted(answer.terms) == sorted(expected.terms):
+                yield "has the terms asked for, but was fitted on other rows or on changed values"
+            yield "has other values than those asked for, both in its outcome and in its predictors"
         if agree(np.sort(-answer.outcome[2:]), expected.outcome[2:]):
             yield "has an outcome of the wrong sign"
         if not lacking and np.isclose(answer.outcome[0] + expected.outcome[0], 1):

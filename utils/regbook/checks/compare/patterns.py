@@ -89,7 +89,7 @@ def number_pattern(given: np.ndarray, expected: np.ndarray) -> str | None:
         return pattern
     if given.size > 2 or not (have_digits(expected, 1) or have_digits(given, 1) or are_whole(expected)):
         if any(agree(given * 10.0**power, expected) for power in range(-9, 10)):
-            return "is off by a power of ten, as a value in other units would be"
+            return "is off by a power of ten, through its units or through a factor"
         for relation, description in _RELATIONS:
             if agree(given, relation(expected)) and not agree(relation(expected), expected, 0.01):
                 return description

@@ -121,6 +121,7 @@ UNUSUAL_SETTINGS = {
     "train_test_split.shuffle": "0",
     "KFold.shuffle": "1",
     "dropna.how": "all",
+    "drop_duplicates.keep": "0",
     "crosstab.normalize": "1",
     "LinearRegression.fit_intercept": "0",
     "LogisticRegression.fit_intercept": "0",

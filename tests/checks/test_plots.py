@@ -209,6 +209,9 @@ def test_a_line_over_categories_is_read_by_their_names(verdict_on):
 
     solution = profile(["north", "east", "west"], [1, 5, 2])
     assert verdict_on(profile(["east", "west", "north"], [5, 2, 1]), solution).outcome is Outcome.CORRECT
+    numbered = profile([1, 2, 3], [1, 5, 2])
+    numbered.set_xticks([1, 2, 3], ["north", "east", "west"])
+    assert verdict_on(numbered, solution).outcome is Outcome.CORRECT
     assert "wrong places" in verdict_on(profile(["east", "north", "west"], [1, 5, 2]), solution).message
 
 
@@ -296,11 +299,25 @@ def test_one_bar_does_not_stand_for_two(verdict_on):
     assert "the bar for `plain`" in verdict_on(bars([9, 5, 9]), bars([5, 5, 9])).message
 
 
+def test_points_are_coloured_by_the_groups_asked_for(verdict_on):
+    def by(groups):
+        return axes_with(lambda axes: sns.scatterplot(x=EXPER, y=WAGE, hue=groups, ax=axes))
+
+    solution, asked = by(EXPER < 9), (Demand.COLOUR,)
+    assert (
+        verdict_on(by(np.where(EXPER < 9, "new", "old")), solution, demands=asked).outcome is Outcome.CORRECT
+    )
+    assert "other groups" in verdict_on(by(EXPER < 20), solution, demands=asked).message
+
+
 def test_years_may_be_plotted_as_text(verdict_on):
     def by(years):
         return axes_with(lambda axes: axes.plot(years, [3, 5, 4], "o-"))
 
     assert verdict_on(by(["1980", "1981", "1982"]), by([1980, 1981, 1982])).outcome is Outcome.CORRECT
+    ticked = by([1980, 1981, 1982])
+    ticked.set_xticks([1980, 1981, 1982])
+    assert verdict_on(by(["1980", "1981", "1982"]), ticked).outcome is Outcome.CORRECT
     assert verdict_on(by(["1981", "1982", "1983"]), by([1980, 1981, 1982])).outcome is Outcome.INCORRECT
 
 

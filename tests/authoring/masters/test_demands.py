@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from regbook.authoring.masters.demands import stated_demands, with_exemptions
+from regbook.authoring.masters.demands import stated_demands, stated_vertices, with_exemptions
 from regbook.checks.answers import Plot
 from regbook.checks.capture import capture
 from regbook.checks.key import Demand
@@ -47,6 +47,18 @@ def test_labels_and_order_are_asked_of_the_value_that_their_sentence_names():
     values = dict.fromkeys(["kept", "means"], capture(pd.Series([1.5, 2.5], index=[3, 7])))
     found = with_exemptions("Make `kept`, largest first. Make `means`, indexed by year.", values)
     assert [one.exempt for one in found.values()] == [("labels",), ("order",)]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "count"),
+    [
+        ("Use at least 50 values.", 50),
+        ("At no fewer than 100 evenly spaced amounts.", 100),
+        ("With at least 12 years.", 0),
+    ],
+)
+def test_a_stated_number_of_values(prompt, count):
+    assert stated_vertices(prompt) == count
 
 
 def test_a_list_of_values_is_a_span_only_if_the_line_runs_through_them():

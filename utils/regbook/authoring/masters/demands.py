@@ -91,8 +91,10 @@ def with_exemptions(prompt: str, solution: Answers) -> Answers:
 
 
 def stated_vertices(prompt: str) -> int:
-    found = re.search(r"\b(?:through|at|on|of|over|using|with) at least (\d+) ", " ".join(prompt.split()))
-    return int(found[1]) if found else 0
+    """Of "with at least 12 years of schooling", only the last words show that it is no grid."""
+    least, text = r"(?:at least|no fewer than) (\d+)", " ".join(prompt.casefold().split())
+    found = re.search(rf"\b(?:through|at|use|using) {least} |{least} (?:\w+ spaced )?(?:values|points)", text)
+    return int(found[1] or found[2]) if found else 0
 
 
 def stated_rules(prompt: str, question: Question, solution: Sequence[str]) -> Iterator[Rule]:

@@ -188,6 +188,7 @@ _FORMAT: dict[str, tuple[Any, dict[str, Reader]]] = {
             "groups": _many(_array(1, width=3)),
             "categories": _many(_texts),
             "point_colour_count": _count,
+            "first_category": _many(_number),
             "log_axes": _texts,
             "positive_axes": _texts,
         },

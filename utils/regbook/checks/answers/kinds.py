@@ -107,9 +107,8 @@ class Plot:
     bar_labels: tuple[str, ...] = ()
     bar_set_sizes: tuple[int, ...] = ()  # How many of the bars each call drew.
     histograms: tuple[np.ndarray, ...] = ()  # Of bars that touch, the middle and the height of each.
-    categories: tuple[
-        tuple[str, ...], ...
-    ] = ()  # What stands at 0, 1, 2 and so on of each axis, if names do.
+    categories: tuple[tuple[str, ...], ...] = ()  # The names along each axis, one apart.
+    first_category: tuple[float, ...] = ()  # Where on each axis the first of them stands.
     axis_labels: tuple[str, ...] = ()
     colour_centre: float | None = None
     horizontal_bars: bool = False

@@ -64,6 +64,7 @@ def capture_plot(value: Any) -> Plot | Missing | Unreadable | None:
         bar_set_sizes=tuple(map(len, drawn["bars"])),
         histograms=tuple(bins for axes in panels for bins in _histograms(axes)),
         categories=tuple(map(_categories, (panels[0].xaxis, panels[0].yaxis))) if len(panels) == 1 else (),
+        first_category=tuple(_first_category(axis) for axis in (panels[0].xaxis, panels[0].yaxis)),
         axis_labels=(panels[0].get_xlabel(), panels[0].get_ylabel()),
         colour_centre=_colour_centre(panels),
         log_axes=_axes_with_scale(panels, "log", "symlog"),
@@ -141,9 +142,13 @@ def _histograms(axes: "Axes") -> Iterator[np.ndarray]:
 
 def _categories(axis: Any) -> tuple[str, ...]:
     places = list(axis.get_majorticklocs()) if _has_named_ticks(axis) else []
-    if places != list(range(len(places))) or not 1 < len(places) <= 100:
+    if not (1 < len(places) <= 100 and np.all(np.diff(places) == 1)):
         return ()
     return tuple(map(normal_label, axis.get_major_formatter().format_ticks(places)))
+
+
+def _first_category(axis: Any) -> float:
+    return float(axis.get_majorticklocs()[0]) if _categories(axis) else 0.0
 
 
 def _has_named_ticks(axis: Any) -> bool:

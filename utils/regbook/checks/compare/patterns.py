@@ -71,9 +71,7 @@ def number_pattern(given: np.ndarray, expected: np.ndarray) -> str | None:
         if given.size == 1:
             return "is a missing value (NaN)"
         if np.isnan(given).all():
-            return (
-                "holds nothing but missing values (NaN), as when a Series is aligned to labels that it lacks"
-            )
+            return "holds nothing but missing values (NaN)"
         return f"has {np.isnan(given).sum():,} missing values (NaN), where there should be none"
     if np.isinf(given).any() and not np.isinf(expected).any():
         return "holds an infinite value. Look for a division by zero, or the logarithm of zero"

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from regbook.checks.answers import Plot
-from regbook.checks.compare.labels import respelt
+from regbook.checks.compare.labels import are_names, respelt
 
 _UNITS = {r"million": 1e6, r"thousand|\b1,?000|'000|\$ ?k\b|\bk\$": 1e3}
 _OTHER_AXIS = {"horizontal": "vertical", "vertical": "horizontal"}
@@ -27,6 +27,7 @@ def in_direction_of(expected: Plot, answer: Plot) -> Plot:
         guides=tuple(line[:, ::-1] for line in answer.guides),
         axis_labels=answer.axis_labels[::-1],
         categories=answer.categories[::-1],
+        first_category=answer.first_category[::-1],
         log_axes=tuple(_OTHER_AXIS.get(axis, axis) for axis in answer.log_axes),
     )
 
@@ -56,17 +57,31 @@ def in_units_of(expected: Plot, answer: Plot) -> Plot | None:
 
 def in_categories_of(expected: Plot, answer: Plot) -> Plot | None:
     """The points and lines moved to where the solution has their names. None if they are there already."""
-    for axis, (given, wanted) in enumerate(zip(answer.categories[:2], expected.categories, strict=False)):
+    axes = zip(
+        answer.categories[:2],
+        expected.categories,
+        answer.first_category,
+        expected.first_category,
+        strict=False,
+    )
+    for axis, (given, wanted, start, right_start) in enumerate(axes):
         names = respelt(given, wanted) or ()
-        if names != wanted and sorted(names) == sorted(wanted) and not expected.colours:
-            shifts = np.array([wanted.index(name) - place for place, name in enumerate(names)])
-            curves = (_moved(curve, axis, shifts) for curve in answer.curves)
+        if (
+            (names, start) != (wanted, right_start)
+            and are_names(wanted)
+            and sorted(names) == sorted(wanted)
+            and not expected.colours
+        ):
+            shifts = right_start - start + np.array([wanted.index(name) - n for n, name in enumerate(names)])
+            curves = (_moved(curve, axis, start, shifts) for curve in answer.curves)
             in_order = tuple(curve[np.argsort(curve[:, axis], kind="stable")] for curve in curves)
-            return replace(answer, points=_moved(answer.points, axis, shifts), curves=in_order, categories=())
+            return replace(
+                answer, points=_moved(answer.points, axis, start, shifts), curves=in_order, categories=()
+            )
     return None
 
 
-def _moved(vertices: np.ndarray, axis: int, shifts: np.ndarray) -> np.ndarray:
+def _moved(vertices: np.ndarray, axis: int, start: float, shifts: np.ndarray) -> np.ndarray:
     moved = vertices.copy()
-    moved[:, axis] += shifts[vertices[:, axis].round().clip(0, len(shifts) - 1).astype(int)]
+    moved[:, axis] += shifts[(vertices[:, axis] - start).round().clip(0, len(shifts) - 1).astype(int)]
     return moved

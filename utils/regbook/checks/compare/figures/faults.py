@@ -16,6 +16,7 @@ class Fault(Enum):
     COLOURS = auto()
     CENTRE = auto()
     ONE_COLOUR = auto()
+    OTHER_GROUPS = auto()
     LINE = auto()
     SPAN = auto()
     COARSE_LINE = auto()

@@ -73,6 +73,8 @@ def plot_reason(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | Non
             return "has the right values, but its legend puts some of the names to the wrong groups"
         case Fault.ONE_COLOUR:
             return "has the right points, but all in one colour"
+        case Fault.OTHER_GROUPS:
+            return "has the right points, but colours them by other groups than those asked for"
         case Fault.NO_LEGEND:
             return "has the right values, but no legend"
         case Fault.GUIDE:

@@ -24,6 +24,8 @@ def faults_in_colours(answer: Plot, expected: Plot, tolerance: Tolerance) -> Ite
         yield Fault.CENTRE
     if Demand.COLOUR in tolerance.demands and answer.point_colour_count == 1 < expected.point_colour_count:
         yield Fault.ONE_COLOUR
+    if Demand.COLOUR in tolerance.demands and _has_other_groups(answer, expected):
+        yield Fault.OTHER_GROUPS
 
 
 def faults_in_legend(answer: Plot, expected: Plot, tolerance: Tolerance) -> Iterator[Fault]:
@@ -44,6 +46,16 @@ def faults_in_axes(answer: Plot, expected: Plot, tolerance: Tolerance) -> Iterat
         yield Fault.AXIS_LABELS
     if are_crossed(answer.axis_labels, expected.axis_labels):
         yield Fault.EXCHANGED_LABELS
+
+
+def _has_other_groups(answer: Plot, expected: Plot) -> bool:
+    """A group's colour may also be that of a few marks, such as its mean."""
+    room = [(0.05 * count + 3, 0.1 * spread + 1e-12) for count, _, spread in expected.groups]
+    return len(answer.groups) > 1 and not all(
+        any(np.all(np.abs(given - wanted)[:2] <= allowed) for given in answer.groups)
+        for wanted, allowed in zip(expected.groups, room, strict=True)
+        if wanted[0] > 10
+    )
 
 
 def _hides_negative_values(answer: Plot, expected: Plot) -> bool:

@@ -1,9 +1,10 @@
-"""Score the checks on a file of labelled answers.
+"""Score the checks on files of labelled answers.
 
-python benchmarks/verdicts.py ANSWERS.json [--show wrong|all] [--save RESULTS.json]
+python benchmarks/verdicts.py ANSWERS... [--show wrong|all] [--save RESULTS.json]
 
-The file is a list of objects with `assignment`, `question`, `expect` ("right" or "wrong"), `code` and,
-if you like, `note`. Each answer runs in place of its answer cell, after the solutions of the questions above.
+A file is either `ASSIGNMENT.py`, as briefs/students.md describes it, or a JSON list of objects with
+`assignment`, `question`, `expect` ("right" or "wrong"), `code` and, if you like, `note`. Each answer runs in
+place of its answer cell, after the solutions of the questions above.
 A reason counts as specific if it says more than that the answer is wrong. Whether it is true takes a reader:
 `--show all` prints them.
 """
@@ -13,6 +14,7 @@ import contextlib
 import copy
 import io
 import json
+import re
 import warnings
 from collections import Counter
 from collections.abc import Iterator
@@ -30,6 +32,16 @@ from regbook.checks.code import statements_in
 from regbook.checks.judge import Outcome
 
 Case = dict[str, Any]
+
+
+def read_cases(path: Path) -> list[Case]:
+    text = path.read_text("utf-8")
+    if path.suffix == ".json":
+        return json.loads(text)
+    _, *parts = re.split(r"^# ?%% *(.+?) *\| *(right|wrong) *\| *(.*)\n", text, flags=re.MULTILINE)
+    fields = ("question", "expect", "note", "code")
+    answers = (parts[start : start + len(fields)] for start in range(0, len(parts), len(fields)))
+    return [{"assignment": path.stem, **dict(zip(fields, answer, strict=True))} for answer in answers]
 
 
 def replay(course: Course, cases: list[Case]) -> Iterator[Case]:
@@ -103,11 +115,11 @@ def result_of(case: Case) -> str:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("answers", type=Path)
+    parser.add_argument("answers", type=Path, nargs="+")
     parser.add_argument("--show", choices=["wrong", "all"], help="the verdicts to print")
     parser.add_argument("--save", type=Path, help="write each answer with its verdict")
     options = parser.parse_args()
-    replayed = list(replay(find_course(), json.loads(options.answers.read_text("utf-8"))))
+    replayed = list(replay(find_course(), [case for path in options.answers for case in read_cases(path)]))
     for case in replayed:
         is_good = (case["expect"], result_of(case)) in (("right", "accepted"), ("wrong", "specific reason"))
         if options.show == "all" or (options.show and not is_good):

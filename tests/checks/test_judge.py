@@ -128,6 +128,13 @@ def test_a_choice_draws_a_mistake_only_if_the_other_choices_fit_it():
     assert "agree" not in verdict_in(question, a="q", b="p").message
 
 
+def test_a_mistake_that_gives_another_checks_value_is_only_offered():
+    answers = {"mean": capture(5.8961), "geometric": capture(5.0696)}
+    early = Mistake("early", "You took the mean first.", answers={"geometric": answers["mean"]})
+    question = Question("q", "Q", checks=tuple(answers), answers=answers, mistakes=(early,))
+    assert "yours may be another" in verdict_in(question, mean=5.8961, geometric=5.8961).message
+
+
 def test_functions_and_requirements():
     question = Question(
         "f",

@@ -93,7 +93,13 @@ def message_of(
         if not isinstance(answer, Table):
             return isinstance(answer, Model | Plot)
         is_choice = answer.boolean or any(answer.cells["word"].flat)
-        return is_choice or (not is_common(answer) and same(answer, mistake.answers[name], exact))
+        # Steps that cancel, in whichever order, leave the right value of another check.
+        is_shared = any(
+            same(answer, question.answers[other], exact) for other in question.checks if other not in given
+        )
+        return is_choice or (
+            not (is_common(answer) or is_shared) and same(answer, mistake.answers[name], exact)
+        )
 
     routes = [question.route_to(name, cells) for name in given]
     # Of a few choices, one is soon shared with a mistake that has nothing to do with the others.

@@ -50,6 +50,12 @@ def test_the_line_and_the_kind_of_slip_are_named(solution, code, line, words):
     assert (f"in `{line}" in found and words in found) if words else found is None
 
 
+@pytest.mark.parametrize(("rows", "is_tried"), [(50, True), (6000, False)])
+def test_a_long_table_is_left_alone(rows, is_tried):
+    table = f"import pandas as pd\nt = pd.DataFrame({{'a': np.arange({rows}) / 7}})\n"
+    assert bool(repair_of(f"{table}x = t.a.std()", f"{table}x = t.a.var()")) == is_tried
+
+
 def test_no_edit_may_spoil_a_right_value():
     assert repair_of("s = v.sum() / 3\nx = 1 - v.sum() / 4", "s = v.sum() / 3\nx = 1 - s", "s", "x") is None
     assert repair_of("s = v.sum() / 3\nx = 1 - v.sum() / 4", "s = v.sum() / 3\nx = 1 - s", "x") is not None

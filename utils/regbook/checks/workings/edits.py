@@ -30,6 +30,7 @@ _OTHER_COMPARISONS: dict[type[ast.cmpop], list[ast.cmpop]] = {
 _BY_TERM = {"params", "bse", "pvalues", "tvalues"}
 _BOUNDS = {"max", "min", "maximum", "minimum", "clip"}
 _FUNCTIONS = {"sqrt": "square root", "log": "logarithm", "exp": "exponential", "abs": "absolute value"}
+_OF_NUMBERS = {*_FUNCTIONS, "mean", "sum"}
 
 
 def edits_of(node: ast.expr, rivals: Mapping[str, Sequence[str]], numbers: Sequence[float]) -> Iterator[Edit]:
@@ -102,9 +103,11 @@ def _of_order(node: ast.expr) -> Iterator[Edit]:
     match node:
         case ast.BinOp(ast.Call(total, [values], []), ast.Pow(), power):
             yield ast.Call(total, [ast.BinOp(values, ast.Pow(), power)], []), "where the power stands"
-        case ast.BinOp(left, sign, ast.Call(function, [inside], [])):
+        case ast.BinOp(left, sign, ast.Call(function, [inside], []) as call) if (
+            function_of(call) in _OF_NUMBERS
+        ):
             yield ast.Call(function, [ast.BinOp(left, sign, inside)], []), "what stands inside the brackets"
-        case ast.Call(function, [ast.BinOp(left, sign, right)], []):
+        case ast.Call(function, [ast.BinOp(left, sign, right)], []) if function_of(node) in _OF_NUMBERS:
             for sides in ((ast.Call(function, [left], []), right), (left, ast.Call(function, [right], []))):
                 yield ast.BinOp(sides[0], sign, sides[1]), "what stands inside the brackets"
         case ast.Call(outer, [ast.Call(inner, [values], [])], []):

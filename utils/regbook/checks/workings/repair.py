@@ -31,6 +31,7 @@ from regbook.checks.workings.solution import UNKNOWN, Workings
 
 _SECONDS = 0.04  # Of the whole check. In CPU time, so that a busy machine gives the same reason.
 _LONGEST_QUOTE = 90
+_LONGEST_TABLE = 5000
 _ARITHMETIC = """
     DataFrame Series abs accuracy_score add_constant agg argmax argmin array asarray assign astype average
     between cdf ceil clip column_stack concatenate conf_int confusion_matrix copy corr corrcoef count cov
@@ -56,7 +57,8 @@ def repair_for(
     numbers = {name: tables[name].cells["number"].ravel() for name in held if name in tables}
     # An edit can hit a simple number by chance, and a check that fits a model is too slow to repeat.
     is_chance = is_common(question.answers[check]) and len(question.calls_like(check)) < 3
-    if is_chance or re.search(r"fit\w*\(", " ".join(numbers)):
+    values = map(namespace.get, notebook_names(check))
+    if is_chance or any(map(_is_too_long, values)) or re.search(r"fit\w*\(", " ".join(numbers)):
         return None
     solution = question.workings.get(check, UNKNOWN)
     with (
@@ -92,11 +94,16 @@ def _harmless_chains(check: str, namespace: dict[str, Any]) -> list[list[Stateme
 
 
 def _is_harmless(statement: Statement, namespace: dict[str, Any]) -> bool:
-    # A long column that an edit combines with a flat vector gives a square of gigabytes.
-    arrays = [value for value in map(namespace.get, statement.reads) if isinstance(value, np.ndarray)]
-    has_long_column = any(array.ndim > 1 and array.size == max(array.shape) > 1000 for array in arrays)
     starts_from_itself = bool(statement.binds & statement.reads)
-    return not (has_long_column or starts_from_itself) and all(map(_is_arithmetic, ast.walk(statement.node)))
+    is_too_long = any(map(_is_too_long, map(namespace.get, statement.reads)))
+    return not (is_too_long or starts_from_itself) and all(map(_is_arithmetic, ast.walk(statement.node)))
+
+
+def _is_too_long(value: Any) -> bool:
+    """A long column or table that an edit combines with a vector gives a square of gigabytes."""
+    if isinstance(value, np.ndarray):
+        return value.ndim > 1 and value.size == max(value.shape) > 1000
+    return isinstance(value, pd.DataFrame) and len(value) > _LONGEST_TABLE
 
 
 def _is_arithmetic(node: ast.AST) -> bool:

@@ -232,6 +232,8 @@ def test_error_bars_are_held_to_their_ends_however_they_are_drawn(verdict_on):
     )
     assert verdict(plain).outcome is Outcome.CORRECT
     assert "not the intervals" in verdict(with_caps(1)).message
+    bare = {"no-bars": axes_with(lambda axes: axes.plot(estimates, names, "o"))}
+    assert verdict_on(with_caps(1), with_caps(1.97), bare, demands=(Demand.BAND,)).mistake is None
     assert "not the intervals" in verdict(with_caps(1.645)).message
 
 

@@ -71,7 +71,7 @@ def _is_as_mistaken(answer: Answer, mistaken: Answer, right: Answer, tolerance: 
 def _draws_no_more(drawn: Plot, known: Plot, wanted: Plot, tolerance: Tolerance) -> bool:
     """Of what the question asks for. A mistake's message says what its figure lacks."""
     counts = [
-        (len(plot.curves), len(plot.band_edges), len(plot.reference_lines), len(plot.points), plot.has_legend)
+        (len(plot.curves), len(plot.band_edges), len(plot.guides), len(plot.points), plot.has_legend)
         for plot in (drawn, known, wanted)
     ]
     return (

@@ -451,6 +451,8 @@ def test_a_line_is_held_to_a_stated_number_of_values_and_to_no_points(verdict_on
     assert "shows points" in verdict_on(axes_with(curve(50), points), solution, **settings).message
     assert verdict_on(axes_with(curve(40, "o-")), solution, **settings).outcome is Outcome.CORRECT
     assert verdict_on(axes_with(curve(10), points), solution).outcome is Outcome.CORRECT
+    ends, straight = (axes_with(lambda axes, x=x: axes.plot(x, x)) for x in ([0, 49], range(50)))
+    assert verdict_on(ends, straight, **settings).outcome is Outcome.CORRECT
 
 
 def test_a_band_must_be_sorted_even_if_it_is_straight(verdict_on):

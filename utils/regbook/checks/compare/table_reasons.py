@@ -82,8 +82,8 @@ def loose_table_reason(answer: Table, expected: Table, tolerance: Tolerance) -> 
     return (
         _of_limits(cells, expected)
         or _of_wrong_part(cells, expected, tolerance, loose_pattern)
-        or loose_pattern(cells["number"], expected.cells["number"])
         or _of_one_column(cells, expected)
+        or loose_pattern(cells["number"], expected.cells["number"])
     )
 
 

@@ -204,6 +204,7 @@ ARITHMETIC = {
     "mul",
     "div",
     "einsum",
+    "hypot",
     "solve",
     "inv",
 }
@@ -220,7 +221,7 @@ READY_MADE = {
         "softmax expit variance_inflation_factor durbin_watson corr corrcoef pearsonr zscore StandardScaler",
         "r2_score mean_squared_error root_mean_squared_error mean_absolute_error log_loss brier_score_loss",
         "accuracy_score precision_score recall_score f1_score roc_auc_score cross_val_score",
-        "boxcox skew kurtosis sem spearmanr acf chi2_contingency f_oneway linear_reset get_influence",
+        "boxcox skew kurtosis spearmanr acf chi2_contingency f_oneway linear_reset get_influence",
     )
     for word in words.split()
 }

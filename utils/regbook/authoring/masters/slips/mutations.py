@@ -28,6 +28,7 @@ _OPPOSITES = {ast.Lt: ">", ast.LtE: ">=", ast.Gt: "<", ast.GtE: "<=", ast.Eq: "!
 _WRONG_ITEM = "the wrong item of a result is taken. Print the whole result, and look at its order"
 _OTHER_ROWS = "the opposite rows or cases are taken: those that should be left out"
 _WRONG_SIGN = "one term of a sum or a difference has the wrong sign"
+_TIMES_FOR_OVER = "multiplying and dividing are mixed up at one step"
 _COUNT = r"\b(len|n|n_\w+|nobs|df\w*|size|shape|count|rows)\b"
 _MOST_ITEMS = 8
 _FIRST: dict[type[ast.AST], int] = {ast.BinOp: 0, ast.Call: 1}
@@ -167,13 +168,13 @@ def _of_operation(node: ast.BinOp) -> Iterator[Mutation]:
             for kept, lost in ((left, node.right), (right, node.left)):
                 is_for_tails = getattr(lost, "value", 0) == 2 and re.search(r"\.(sf|cdf)\(", kept)
                 yield kept, "only one tail is counted" if is_for_tails else f"{_factor(lost)} is left out"
-            yield f"{left} / {right}", "a factor divides where it should multiply"
+            yield f"{left} / {right}", _TIMES_FOR_OVER
         case ast.Div():
             yield (
                 left,
                 "a probability stands in place of its odds" if _is_odds(node) else "a division is left out",
             )
-            yield f"{left} * {right}", "a divisor multiplies where it should divide"
+            yield f"{left} * {right}", _TIMES_FOR_OVER
             yield f"{right} / {left}", "a fraction is upside down"
             yield f"{left} - {right}", "a difference is taken in place of a ratio"
             yield f"{left} / {right} ** 2", "a divisor is squared that should not be"

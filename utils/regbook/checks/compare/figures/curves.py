@@ -78,7 +78,7 @@ def is_beside(given: np.ndarray, wanted: np.ndarray) -> bool:
     if _share_grid(given, wanted) and np.all(np.diff(wanted[:, 0]) > 0):
         return bool(np.abs(given[:, 1] - wanted[:, 1]).max() > 0.25)
     given, wanted = (curve[np.argsort(curve[:, 0])] for curve in (given, wanted))
-    if not (_is_straight(given) and _is_straight(wanted)):
+    if not (is_straight(given) and is_straight(wanted)):
         return False
     (run, rise), (x, y) = given[-1] - given[0], (wanted[[0, -1]] - given[0]).T
     return bool(np.abs(x * rise - y * run).max() > 0.25 * np.hypot(run, rise))
@@ -120,15 +120,15 @@ def how_it_runs(given: np.ndarray, wanted: np.ndarray, room: np.ndarray) -> str 
         )
     if np.ptp(ours + theirs) < 0.1:
         return "has a line of the right shape, but upside down"
-    if _is_straight(given):
-        if not _is_straight(wanted):
+    if is_straight(given):
+        if not is_straight(wanted):
             return "has a straight line, where a curve is asked for"
         return "has a line with another slope than the one asked for. Check which values it is drawn through"
     pattern = any_pattern(ours * room[1], theirs * room[1])
     return pattern and f"has a line at other heights: what is plotted {pattern}"
 
 
-def _is_straight(curve: np.ndarray) -> bool:
+def is_straight(curve: np.ndarray) -> bool:
     return bool(np.abs(np.interp(curve[:, 0], *curve[[0, -1]].T) - curve[:, 1]).max() < 0.01)
 
 

@@ -12,6 +12,7 @@ from regbook.checks.compare.figures.curves import (
     is_among,
     is_beside,
     is_sorted,
+    is_straight,
     lies_on,
     not_copied,
 )
@@ -36,7 +37,9 @@ def faults_in_lines(answer: Plot, expected: Plot, tolerance: Tolerance) -> Itera
         if Demand.SPAN in tolerance.demands and has_other_ends(drawn, wanted):
             yield Fault.SPAN
         fine = [curve for curve in drawn if len(curve) >= tolerance.fewest_vertices]
-        if len(wanted) >= tolerance.fewest_vertices > 0 and not is_among(wanted, fine):
+        if len(wanted) >= tolerance.fewest_vertices > 0 and not (
+            is_straight(wanted) or is_among(wanted, fine)
+        ):
             yield Fault.COARSE_LINE
 
 

@@ -79,10 +79,8 @@ def plot_reason(answer: Plot, expected: Plot, tolerance: Tolerance) -> str | Non
             return "has the right values, but no legend"
         case Fault.GUIDE:
             if answer.reference_lines:
-                return (
-                    "has the right values, but its reference line has another place or direction than asked"
-                )
-            return "has the right values, but no reference line where the question asks for one"
+                return "has a reference line with another place or direction than asked"
+            return "has no reference line where the question asks for one"
         case Fault.BAND if not all(map(is_sorted, answer.band_edges)):
             return "shades its band to and fro. Sort the values along the horizontal axis"
         case Fault.BAND:

@@ -239,7 +239,7 @@ def test_the_steps_of_a_pipeline_are_named(verdict_on):
 def test_a_column_of_ones_is_wrong_only_if_it_is_ruled_out(verdict_on):
     answer, solution = LinearRegression().fit(X.assign(ones=1), WAGE), LinearRegression().fit(X, WAGE)
     assert verdict_on(answer, solution).outcome is Outcome.CORRECT
-    assert "a constant column" in verdict_on(answer, solution, demands=(Demand.BARE,)).message
+    assert "also a constant" in verdict_on(answer, solution, demands=(Demand.BARE,)).message
 
 
 def test_as_many_other_rows_are_not_taken_for_other_variables(verdict_on):

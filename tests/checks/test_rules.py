@@ -27,7 +27,7 @@ model = smf.ols("rent ~ area", flats).fit()
             ("Find R² by hand.", "r2", "r2 = 1 - model.ssr / model.centered_tss"),
             ("Find R².", "free", "free = 1 - model.ssr / model.centered_tss"),
             ("Find R² by hand.", "lax", "lax = 1 - model.ssr / model.centered_tss", ":strict: []"),
-            ("Do not use `np.polyfit` or `cov()`.", "slope", "slope = model.params['area']"),
+            ("Do not use `np.polyfit` or `cov()`. Do not round.", "slope", "slope = model.params['area']"),
             ("Do not change `flats`.", "top", "top = flats.assign(per=flats.rent / flats.area).per.max()"),
             (
                 "Do the test by hand.",
@@ -53,6 +53,8 @@ CASES = [
     ("lax", "lax = model.rsquared", None),
     ("slope", "slope = np.polyfit(flats.area, flats.rent, 1)[0]", "uses `polyfit`"),
     ("slope", "slope = flats.area.cov(flats.rent) / flats.area.var()", "uses `cov`"),
+    ("slope", "slope = round(model.params.iloc[1], 2)", "uses `round`"),
+    ("slope", "slope = model.params.iloc[1]\nprint(round(slope, 2))", None),
     ("slope", "def polyfit():\n    return model.params.iloc[1]\nslope = polyfit()", None),
     ("top", "flats['per'] = flats.rent / flats.area\ntop = flats.per.max()", "changes `flats`"),
     ("top", "t = flats\nt.loc[:, 'per'] = t.rent / t.area\ntop = t.per.max()", "changes `flats`"),

@@ -25,7 +25,7 @@ _STATED_BY = {
     Demand.LAYOUT: rf"{_ROWS}{_IN_SENTENCE}{_COLUMNS}|{_COLUMNS}{_IN_SENTENCE}{_ROWS}",
     Demand.SPAN: rf"\bfrom {_START} to |\d, (…|\.\.\.),? \d|\bown range\b",
     Demand.SCALE: r"\blog(arithmic)?[ -](\w+ )?(scale|axis|axes)|\b(axis|axes) (is |are )?logarithmic",
-    Demand.BARE: rf"\b{_LEAVE_OUT}( [\w']+){{0,3}} (points|scatter|constant column|column of ones)\b",
+    Demand.BARE: rf"\b{_LEAVE_OUT}( [\w']+){{0,3}} (points|scatter|constant|intercept|column of ones)\b",
     Demand.COLOUR: r"\bcolou?r(ed)?( \w+){0,2} by\b|\b(own|different|one|a) colou?rs? (for|to) each\b",
     Demand.LEGEND: r"\b(a|the) legend\b",
     Demand.GUIDE: r"\b(horizontal|vertical|reference|dashed|zero) lines?\b|\blines? at\b|\bthe diagonal\b",
@@ -38,7 +38,7 @@ _STATED_BY = {
 _PLAIN_ERRORS = r"\b((ordinary|usual|classical|default)( standard)? errors|not robust)\b"
 _LIBRARIES = {"statsmodels": r"statsmodels|`smf?\.", "scikit-learn": r"scikit-learn|sklearn"}
 _FREE_CHOICE = r"\b(either|any) library\b|\bmay use\b"
-_NOT_USING = r"\b([Ww]ithout( using| calling)?|(not|n't) (use|call))"
+_NOT_USING = r"\b([Ww]ithout( using| calling)?|(?<!need )(not|n't) (use|call))"
 _BY_HAND = (
     rf"\b(by hand|from scratch|yourself|from (the|its|their) (formula|definition))"
     r"|numpy (only|alone)|only numpy"
@@ -102,6 +102,7 @@ def stated_rules(prompt: str, question: Question, solution: Sequence[str]) -> It
     text = " ".join(prompt.replace("*", "").split())
     lists = re.finditer(rf"{_NOT_USING} (?P<names>(\w+'s? |the )?`[^`]+`((,| or| nor|, or) `[^`]+`)*)", text)
     barred = [name for found in lists for name in re.findall(r"(\w+)(?:\([^`]*)?`", found["names"])]
+    barred += ["round"] if re.search(r"\b(do not|don't|without) round", text, re.IGNORECASE) else []
     allowed = set(re.findall(r"\w+", " ".join(re.findall("`.+?`", text)))).difference(barred)
     on_changes = [part for part in re.split(r"[.;:] ", text) if re.search(_NOT_CHANGING, part, re.IGNORECASE)]
     for check in question.checks:

@@ -29,7 +29,10 @@ def traced_questions(passages: Sequence[Passage]) -> Iterator[Question]:
     for position, passage in enumerate(passages):
         question, own = passage.question, statements_in(passage.code)
         mentioned |= set(re.findall(r"\w+", " ".join(re.findall(r"`([^`]+)`", passage.text))))
-        mentioned |= set(re.findall(r"\d+(?:\.\d+)?", re.sub(r"(?<=\d),(?=\d{3})", "", passage.text)))
+        prose = re.sub(
+            r"(?m)^#.*|[Qq]uestions? \d+|(?<=\d),(?=\d{3})", "", passage.text
+        )  # Without numbering.
+        mentioned |= set(re.findall(r"\d+(?:\.\d+)?", prose))
         cells.append(own)
         used = _follow(own, origins, question.id if question else None)
         bound = {name for statement in own for name in statement.binds}

@@ -41,7 +41,7 @@ def _beside_estimates(answer: Model, expected: Model, tolerance: Tolerance) -> I
     if models.lacks_pipeline(answer, expected, tolerance):
         yield "has the right coefficients, but its pipeline lacks the steps that prepare the data"
     if models.has_idle_column(answer, expected, tolerance):
-        yield "has the right coefficients, but also a constant column, which the question rules out"
+        yield "has the right coefficients, but also a constant, which the question rules out"
     if models.is_scaled_otherwise(answer, expected, tolerance):
         if not models.scales(answer) and models.differ(answer.estimates, expected.estimates):
             yield "was fitted to rows that were scaled already, so it predicts wrongly from raw ones"

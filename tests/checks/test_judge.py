@@ -135,6 +135,13 @@ def test_a_mistake_that_gives_another_checks_value_is_only_offered():
     assert "yours may be another" in verdict_in(question, mean=5.8961, geometric=5.8961).message
 
 
+def test_a_mistake_is_only_offered_to_code_that_has_what_it_leaves_out():
+    mistake = Mistake("times", "You multiplied it.", answers={"x": capture(0.37125)}, fewer={"Div": 1})
+    question = Question("q", "Q", checks=("x",), answers={"x": capture(0.3061)}, mistakes=(mistake,))
+    assert judge(question, mistake.answers, ["x = p * ratio"]).message == mistake.message
+    assert "may be another" in judge(question, mistake.answers, ["x = odds * ratio / (1 + odds)"]).message
+
+
 def test_functions_and_requirements():
     question = Question(
         "f",

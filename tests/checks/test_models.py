@@ -245,3 +245,11 @@ def test_a_column_of_ones_is_wrong_only_if_it_is_ruled_out(verdict_on):
 def test_as_many_other_rows_are_not_taken_for_other_variables(verdict_on):
     answer, solution = (smf.ols("wage ~ educ + exper", rows).fit() for rows in (WAGES[:200], WAGES[200:400]))
     assert "has the terms asked for, but was fitted on other rows" in verdict_on(answer, solution).message
+
+
+def test_another_coding_is_not_blamed_beside_a_further_variable(verdict_on):
+    solution = ols("wage ~ region * educ")
+    assert verdict_on(ols("wage ~ 0 + region + region:educ"), solution).outcome is Outcome.CORRECT
+    assert verdict_on(ols("wage ~ 0 + region + region:educ + exper"), solution).message.endswith(
+        "include `exper`."
+    )

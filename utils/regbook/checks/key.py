@@ -68,6 +68,7 @@ class Mistake:
     answers: Answers = field(default_factory=dict)  # Only those that differ from the solution's.
     credit: float = 0  # The share of the points that it earns at least.
     words: list[str] = field(default_factory=list)  # Those of its code that the solution lacks.
+    fewer: dict[str, int] = field(default_factory=dict)  # As for a slip.
     replaces: list[float] = field(default_factory=list)  # The solution's numbers for which it has others.
 
 

@@ -108,7 +108,7 @@ def message_of(
     )
     if has_other_choice or _is_made_otherwise(given, mistake, routes, tolerance_of(question)):
         return None
-    is_belied = all(route.belies(mistake.words) for route in routes)
+    is_belied = all(route.belies(mistake.words, mistake.fewer) for route in routes)
     is_certain = question.choices or (any(starmap(tells, given.items())) and not is_belied)
     if is_certain:
         return mistake.message

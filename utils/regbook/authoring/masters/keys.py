@@ -1,5 +1,6 @@
 """Compute an assignment's key from the rehearsal of its master."""
 
+import ast
 import base64
 import difflib
 import re
@@ -27,7 +28,7 @@ from regbook.checks.data_files import file_digest
 from regbook.checks.judge import Outcome, judge
 from regbook.checks.key import Answers, Demand, Key, Mistake, Question, Section, pack_key, unpack_key
 from regbook.checks.workings.rules import Rule, breach_of
-from regbook.checks.workings.syntax import numbers_in, words_in
+from regbook.checks.workings.syntax import numbers_in, tokens_in, words_in
 
 # Notebook editors slow down on longer cells.
 _LARGEST_EMBEDDED_FILE = 1_000_000
@@ -247,13 +248,18 @@ def _mistake(master: Master, question: Question, result: CellRun, see: Section |
     cell, (answer,) = result.cell.cell, master.cells_of(question.id, Role.ANSWER)
     wrong, right = statements_in(cell.source), statements_in(answer.cell.source)
     words = words_in(wrong) - words_in(right)
-    replaces = (
-        numbers_in(right) - numbers_in(wrong)
-        if numbers_in(wrong) - numbers_in(right) and not words
-        else set()
-    )
+    changes_number = numbers_in(wrong) - numbers_in(right) and not words
+    # Other mistakes may reuse the solution's work, but a function is written out again.
+    is_function = any(isinstance(statement.node, ast.FunctionDef) for statement in wrong)
+    omitted = {"Div", "Pow"} & (tokens_in(right).keys() - tokens_in(wrong).keys()) if is_function else set()
     return Mistake(
-        *mistake_header(cell.source), see, differing, read_credit(cell), sorted(words), sorted(replaces)
+        *mistake_header(cell.source),
+        see,
+        differing,
+        read_credit(cell),
+        sorted(words),
+        fewer=dict.fromkeys(sorted(omitted), 1),
+        replaces=sorted(numbers_in(right) - numbers_in(wrong)) if changes_number else [],
     )
 
 

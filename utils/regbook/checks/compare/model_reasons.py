@@ -153,6 +153,9 @@ def _of_values(answer: Model, expected: Model) -> Iterator[str]:
                 f"gives the right fitted values, but {listed(unwanted)} is not coded as asked. "
                 "Check its units, its centre and the reference level"
             )
+        given, wanted = _variables_of(answer), _variables_of(expected)
+        if given > wanted:  # The other terms may only be coded otherwise.
+            yield from _of_terms(sorted(given - wanted), [])
         if _count_levels(unwanted) == _count_levels(absent) > 0:  # They may be of another reference level.
             surplus, missing = ([term for term in terms if "[" not in term] for terms in (unwanted, absent))
             if not (surplus and missing):
@@ -163,6 +166,10 @@ def _of_values(answer: Model, expected: Model) -> Iterator[str]:
             yield f"has other values in {listed(unwanted)} than those asked for{how}"
         yield f"has {listed(unwanted)}, whose values are not those of any predictor that is asked for{how}"
     yield from _of_terms(unwanted, absent)
+
+
+def _variables_of(model: Model) -> set[str]:
+    return {part.partition("[")[0] for term in model.terms for part in term.split(":")} - {"const"}
 
 
 def _count_levels(terms: list[str]) -> int:

@@ -131,6 +131,8 @@ def _of_operation(node: ast.BinOp) -> Iterator[Edit]:
         yield from ((kept, "a term or a factor that is not needed") for kept in (left, right))
     if isinstance(operator, ast.Mult) and isinstance(left, ast.BinOp) and isinstance(left.op, ast.Mult):
         yield ast.BinOp(ast.BinOp(left.left, ast.MatMult(), left.right), ast.MatMult(), right), "`*` and `@`"
+    if isinstance(operator, ast.Div):
+        yield ast.BinOp(left, operator, ast.BinOp(right, ast.Pow(), ast.Constant(2))), "the divisor"
     if isinstance(operator, ast.Sub | ast.Div):
         yield ast.BinOp(right, operator, left), "the order of a difference or a ratio"
     if isinstance(operator, ast.Pow):  # To bracket an exponent anew could make a number of a billion digits.

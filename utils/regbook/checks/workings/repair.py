@@ -125,7 +125,8 @@ def _edited(
     for is_rarer, chain in product((False, True), chains):
         code = ast.Module([statement.node for statement in chain], [])
         rivals = _rivals_in(chain[0], namespace, solution.inputs)
-        for line in [node for node in ast.walk(chain[0].node) if isinstance(node, ast.Assign | ast.Return)]:
+        lines = [node for node in ast.walk(chain[0].node) if isinstance(node, ast.Assign | ast.Return)]
+        for line in reversed(lines):  # An edit to a right line can cancel a slip below it.
             quote = _quote(line)
             for node, put in list(_places_in(line)):
                 for edit, words in (

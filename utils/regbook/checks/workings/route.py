@@ -18,7 +18,7 @@ class Route:
         self._cells = list(map(statements_in, cells))
         self.notebook = [statement for cell in self._cells for statement in cell]
         self.provided = {*solution.inputs, *solution.rivals} - set(names)
-        self.steps = behind(names, self._cells, self.provided | set(solution.given).difference(names))
+        self.steps = behind(names, self._cells, self.provided | set(solution.settled).difference(names))
         self.reads, self.words = syntax.reads_in(self.steps), syntax.words_in(self.steps)
 
     @cached_property

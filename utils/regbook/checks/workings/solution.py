@@ -36,7 +36,7 @@ class Workings:
     typed_values: dict[str, list[float]] = field(default_factory=dict)  # Likewise, by column or by argument.
     fitted_to: list[str] = field(default_factory=list)  # The inputs that it fits something to.
     numbers: list[float] = field(default_factory=list)  # All that it takes from the assignment's text.
-    given: list[str] = field(default_factory=list)  # The names of given cells, whose code is no student's.
+    settled: list[str] = field(default_factory=list)  # Given names and earlier answers: no part of this one.
     predictors: list[str] = field(default_factory=list)  # The stated columns in its formulas.
     read_by_functions: list[str] = field(default_factory=list)  # From the notebook.
     predicts_for_rows: bool = False  # And not at their means.
@@ -107,7 +107,7 @@ def solution_workings(
         },
         fitted_to=sorted(syntax.fitted_to_in(route) & inputs),
         numbers=sorted(number for number in syntax.numbers_in(route) if f"{number:.10g}" in mentioned),
-        given=sorted(given),
+        settled=sorted(provided),
         predictors=sorted(
             mentioned
             & {

@@ -14,6 +14,7 @@ from regbook.checks.key import Demand
         ("Draw a horizontal bar chart.", [Demand.DIRECTION]),
         ("Give it a row for each species, and the columns `mean` and `sd`.", [Demand.LAYOUT]),
         ("Its rows are for 0.1 and 0.2, and its columns for the scores.", [Demand.LAYOUT]),
+        ("Its rows are the years. Its columns are the groups.", [Demand.LAYOUT]),
         ("Drop the rows with gaps. Add a column.", []),
         ("Draw the line from 25 to 74.", [Demand.SPAN]),
         ("Draw it from their smallest area to their largest.", [Demand.SPAN]),

@@ -22,7 +22,7 @@ _STATED_BY = {
     Demand.REFERENCE: r"\b(reference|base(line)? (level|group|category))s?\b|\bas (the|its) base(line)?\b",
     Demand.SEED: r"\brandom_state\b",
     Demand.DIRECTION: r"\b(horizontal|vertical) bar",
-    Demand.LAYOUT: rf"{_ROWS}{_IN_SENTENCE}{_COLUMNS}|{_COLUMNS}{_IN_SENTENCE}{_ROWS}",
+    Demand.LAYOUT: rf"{_ROWS}{_IN_SENTENCE}{_COLUMNS}|{_COLUMNS}{_IN_SENTENCE}{_ROWS}|\bits columns are",
     Demand.SPAN: rf"\bfrom {_START} to |\d, (…|\.\.\.),? \d|\bown range\b",
     Demand.SCALE: r"\blog(arithmic)?[ -](\w+ )?(scale|axis|axes)|\b(axis|axes) (is |are )?logarithmic",
     Demand.BARE: rf"\b{_LEAVE_OUT}( [\w']+){{0,3}} (points|scatter|constant|intercept|column of ones)\b",

@@ -171,6 +171,7 @@ def test_a_typed_value_or_an_unused_function_is_no_omission(code, reason):
         ("x = a.groupby(g).sum() / n", "x = a.groupby(g).sum() / len(a)", None),
         ("x = f(a)", "b0, b1 = np.polyfit(a, y, 1)\nx = b1", "highest power first"),
         ("x = f(a)", "b1, b0 = np.polyfit(a, y, 1)\nx = b1", None),
+        ("def x(m):\n    return cross_val_score(m)", "def x(m):\n    return m.fit().f()", None),
         ("x = f(a, 40)", "x = f(a, 4)", "calls `f` with 4"),
         ("x = f({'age': 40})", "x = f({'age': 4})", "gives `age` another value"),
         ("x = f({'age': 40})", "x = f({'age': [40]}) + 1", None),

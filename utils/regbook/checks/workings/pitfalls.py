@@ -76,7 +76,10 @@ def _in_function(function: ast.FunctionDef, route: Route) -> Iterator[str]:
             for node in ast.walk(function)
             if isinstance(node, ast.Attribute) and node.attr == "fit"
         )
-        if argument.arg in refits and function.name in route.names and "fit" not in route.solution.words:
+        must_fit = "split" in route.words or {"fit", "cross_val_score", "cross_val_predict"}.intersection(
+            route.solution.words
+        )
+        if argument.arg in refits and function.name in route.names and not must_fit:
             yield f"`{function.name}` fits its argument `{argument.arg}` again."
     for name in _read_from_notebook(function, route):
         yield f"`{function.name}` reads `{name}` from the notebook, whatever its arguments are."

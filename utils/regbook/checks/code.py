@@ -103,13 +103,13 @@ def _opens_figure(statement: Statement) -> bool:
 
 def _statement(statement: ast.stmt) -> Statement:
     nodes = list(ast.walk(statement))
-    reads, stored = _names(nodes, ast.Load), _names(nodes, ast.Store)
+    reads, stored = names_in(nodes, ast.Load), names_in(nodes, ast.Store)
     local = {node.arg for node in nodes if isinstance(node, ast.arg)}
     items, methods = set(), set()
     for node in nodes:
         match node:
             case ast.comprehension(target=target):
-                local |= _names(ast.walk(target), ast.Store)
+                local |= names_in(ast.walk(target), ast.Store)
             case ast.alias(name=module, asname=alias):
                 stored.add(alias or module.partition(".")[0])
             case ast.Subscript(value=ast.Name(name) | ast.Attribute(value=ast.Name(name)), ctx=ast.Store()):
@@ -121,10 +121,10 @@ def _statement(statement: ast.stmt) -> Statement:
     if isinstance(statement, ast.AugAssign):
         reads |= stored
     elif not isinstance(statement, ast.Assign):  # A loop reads what it has just bound, or adds to a total.
-        totals = _names((node.target for node in nodes if isinstance(node, ast.AugAssign)), ast.Store)
+        totals = names_in((node.target for node in nodes if isinstance(node, ast.AugAssign)), ast.Store)
         reads = (reads - stored) | totals
     return Statement(statement, reads - local, stored - local, items, methods)
 
 
-def _names(nodes: Iterable[ast.AST], context: type[ast.expr_context]) -> set[str]:
+def names_in(nodes: Iterable[ast.AST], context: type[ast.expr_context]) -> set[str]:
     return {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, context)}

@@ -39,10 +39,11 @@ def _in_data(route: Route) -> Iterator[str]:
         if name in route.reads and versions and versions[0] != versions[-1]:
             yield f"Your code gives `{name}` a new value. Run the cell that defines it again."
     for rival, name in solution.rivals.items():
-        first = syntax.binders_of(name, route.notebook)[:1]
-        if rival in route.reads and name not in route.reads and not _may_have_rebuilt(route, name, first):
-            yield f"Its code uses `{rival}`, {_ELSE}."
-    for loader in (word for word in sorted(route.words) if word.startswith(("load_", "read_"))):
+        if rival in route.reads and name not in route.reads:
+            first = syntax.binders_of(name, route.notebook)[:1]
+            if not _may_have_rebuilt(route, name, first):
+                yield f"Its code uses `{rival}`, {_ELSE}."
+    for loader in (word for word in sorted(route.words) if word.startswith(vocabulary.LOADERS)):
         for name in sorted(set(solution.inputs) - route.reads):
             makers = syntax.words_in(leading_to([name], route.notebook))
             if loader in makers and (makers - route.words) & {*vocabulary.TAKE_ROWS, "dropna"}:
@@ -124,13 +125,12 @@ def _omissions(route: Route) -> Iterator[str]:
         one in route.steps or one.is_import for one in route.upstream
     ):
         return  # A value that is typed in shows nothing of how it was found.
-    for name in sorted(set(route.solution.inputs) - route.all_reads):
-        makers = leading_to([name], route.notebook)
-        if name in route.solution.stated and not _may_have_rebuilt(route, name, makers):
+    for name in sorted(set(route.solution.inputs).intersection(route.solution.stated) - route.all_reads):
+        if not _may_have_rebuilt(route, name, leading_to([name], route.notebook)):
             yield f"Its code never uses `{name}`."
-    for step, (needed, other_ways) in vocabulary.STEPS.items():
-        if needed.intersection(route.solution.words) and route.words.isdisjoint(needed | other_ways):
-            yield f"Its code {step}."
+    takes_percentiles = route.words & (vocabulary.PERCENTILES | vocabulary.OTHER_WAYS_TO_PERCENTILES)
+    if vocabulary.PERCENTILES.intersection(route.solution.words) and not takes_percentiles:
+        yield "Its code takes no percentiles."
     # A column may stand under a name of the student's own, which then shares a part with it.
     words = {word for word in syntax.tokens_in([*route.upstream, *route.cell]) if len(word) > 2}
     for column in route.solution.predictors if syntax.formula_texts_in(route.steps) else ():

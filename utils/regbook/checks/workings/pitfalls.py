@@ -68,21 +68,27 @@ def _in_call(call: ast.Call, route: Route) -> Iterator[str]:
 def _in_function(function: ast.FunctionDef, route: Route) -> Iterator[str]:
     inside = {node.id for node in ast.walk(function) if isinstance(node, ast.Name)}
     words = " ".join(str(node.value) for node in ast.walk(function) if isinstance(node, ast.Constant))
+    refitted = _refitted_by(function, route)
     for argument in function.args.args:
         if argument.arg not in inside and argument.arg not in words:  # A query can name it.
             yield f"`{function.name}` never uses its argument `{argument.arg}`."
-        refits = (
-            getattr(node.value, "id", "")
-            for node in ast.walk(function)
-            if isinstance(node, ast.Attribute) and node.attr == "fit"
-        )
-        must_fit = "split" in route.words or {"fit", "cross_val_score", "cross_val_predict"}.intersection(
-            route.solution.words
-        )
-        if argument.arg in refits and function.name in route.names and not must_fit:
+        if argument.arg in refitted:
             yield f"`{function.name}` fits its argument `{argument.arg}` again."
     for name in _read_from_notebook(function, route):
         yield f"`{function.name}` reads `{name}` from the notebook, whatever its arguments are."
+
+
+def _refitted_by(function: ast.FunctionDef, route: Route) -> set[str]:
+    """The names that it fits, if it is the function asked for and that has nothing to fit."""
+    fitting = {"fit", "cross_val_score", "cross_val_predict"}
+    if (
+        function.name not in route.names
+        or "split" in route.words
+        or fitting.intersection(route.solution.words)
+    ):
+        return set()
+    fits = (node for node in ast.walk(function) if isinstance(node, ast.Attribute) and node.attr == "fit")
+    return {getattr(node.value, "id", "") for node in fits}
 
 
 def _in_loop(loop: ast.For, steps: Sequence[Statement]) -> Iterator[str]:
@@ -155,7 +161,7 @@ def _read_from_notebook(function: ast.FunctionDef, route: Route) -> list[str]:
         if isinstance(statement.node, ast.Assign)
         and (
             statement.reads - imported
-            or any(word.startswith(("load_", "read_")) for word in syntax.words_in([statement]))
+            or any(word.startswith(vocabulary.LOADERS) for word in syntax.words_in([statement]))
         )
         for name in statement.binds
     }

@@ -21,11 +21,10 @@ import pandas as pd
 
 from regbook.checks.answers import Table
 from regbook.checks.capture import evaluate, notebook_names
-from regbook.checks.code import Statement, following_from, function_of, leading_to, statements_in
+from regbook.checks.code import Statement, following_from, function_of, leading_to, names_in, statements_in
 from regbook.checks.compare.patterns import agree
 from regbook.checks.key import Question
 from regbook.checks.slips import is_common, numbers_of
-from regbook.checks.workings import syntax
 from regbook.checks.workings.edits import edits_of, rarer_edits_of
 from regbook.checks.workings.solution import UNKNOWN, Workings
 
@@ -49,9 +48,9 @@ def repair_for(
     question: Question, check: str, right: Sequence[str], namespace: dict[str, Any], started: float
 ) -> str | None:
     """A sentence on where the slip in a wrong value is. The check began at `started`."""
-    if not isinstance(question.answers.get(check), Table):
+    tables = {name: one for name, one in question.answers.items() if isinstance(one, Table)}
+    if check not in tables:
         return None
-    tables = {name: one for name in question.checks if isinstance(one := question.answers[name], Table)}
     # Each call of the function must come out right, and each value that is right must stay so.
     held = [check, *question.calls_like(check), *right]
     numbers = {name: tables[name].cells["number"].ravel() for name in held if name in tables}
@@ -155,7 +154,7 @@ def _rivals_in(
 ) -> dict[str, list[str]]:
     """What could stand in place of each name. A table in place of a column could make a huge square."""
     own = {node.arg for node in statement.nodes if isinstance(node, ast.arg)}
-    own |= syntax.stored_in(statement) if isinstance(statement.node, ast.FunctionDef) else set()
+    own |= names_in(statement.nodes, ast.Store) if isinstance(statement.node, ast.FunctionDef) else set()
     kinds = {name: kind for name in (*statement.reads, *inputs) if (kind := _kind_of(namespace.get(name)))}
     return {name: sorted(own - {name}) for name in own} | {
         name: sorted(own | {other for other in kinds if kinds[other] == kind and other != name})

@@ -59,13 +59,10 @@ def _breaches(rule: Rule, route: Route) -> Iterator[str]:
 def _used(functions: Sequence[str], route: Route) -> list[str]:
     """A function of the student's own may bear any name, and so may a column."""
     own = {name for statement in route.notebook if not statement.is_import for name in statement.binds}
-    nodes = [node for step in route.steps for node in step.nodes]
-    called = {
-        node.func.id for node in nodes if isinstance(node, ast.Call) and isinstance(node.func, ast.Name)
-    }
-    methods = {name for name, call in syntax.calls_in(route.steps) if isinstance(call.func, ast.Attribute)}
-    results = {node.attr for node in nodes if isinstance(node, ast.Attribute)} & vocabulary.READY_MADE
-    return sorted(((called - own) | methods | results).intersection(functions))
+    calls = syntax.calls_in(route.steps)
+    called = {name for name, call in calls if isinstance(call.func, ast.Attribute) or name not in own}
+    attributes = {node.attr for step in route.steps for node in step.nodes if isinstance(node, ast.Attribute)}
+    return sorted((called | (attributes & vocabulary.READY_MADE)).intersection(functions))
 
 
 def _changed_by(

@@ -87,7 +87,7 @@ def solution_workings(
             syntax.words_in(route)
             & mentioned.union(
                 ["subset", "fit", "add_constant", "LinearRegression"],
-                *(needed for needed, _ in vocabulary.STEPS.values()),
+                vocabulary.PERCENTILES,
                 *vocabulary.CONFUSED,
                 *vocabulary.RELATED,
             )

@@ -22,13 +22,6 @@ def binders_of(name: str, statements: Sequence[Statement]) -> list[Statement]:
     return [statement for statement in statements if name in statement.binds]
 
 
-def stored_in(statement: Statement) -> set[str]:
-    """The names that it assigns, a function's own among them."""
-    return {
-        node.id for node in statement.nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
-    }
-
-
 def imported_in(statements: Sequence[Statement]) -> set[str]:
     return {name for item in statements if item.is_import for name in item.binds}
 

@@ -128,26 +128,22 @@ UNUSUAL_SETTINGS = {
     "StandardScaler.with_mean": "0",
     "StandardScaler.with_std": "0",
 }
-# What code lacks, the words of a solution that takes that step, and the other ways to take it.
-STEPS = {
-    "takes no percentiles": (
-        {"percentile", "quantile"},
-        {
-            "sort",
-            "sorted",
-            "sort_values",
-            "describe",
-            "median",
-            "nanpercentile",
-            "nanquantile",
-            "scoreatpercentile",
-            "bootstrap",
-            "qcut",
-            "quantiles",
-            "rank",
-        },
-    ),
+PERCENTILES = {"percentile", "quantile"}
+OTHER_WAYS_TO_PERCENTILES = {
+    "sort",
+    "sorted",
+    "sort_values",
+    "describe",
+    "median",
+    "nanpercentile",
+    "nanquantile",
+    "scoreatpercentile",
+    "bootstrap",
+    "qcut",
+    "quantiles",
+    "rank",
 }
+LOADERS = ("load_", "read_")  # How their names start.
 CONSTANTS = {
     "add_constant",
     "ones",

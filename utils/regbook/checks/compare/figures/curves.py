@@ -64,8 +64,13 @@ def has_other_ends(drawn: list[np.ndarray], wanted: np.ndarray) -> bool:
 
 def lies_on(given: np.ndarray, line: np.ndarray) -> bool:
     """`line` runs on without end, through its first and its last vertex."""
-    (run, rise), (x, y) = line[-1] - line[0], (given - line[0]).T
-    return bool(np.ptp(given, axis=0).max() > 5 and np.abs(x * rise - y * run).max() <= np.hypot(run, rise))
+    return bool(np.ptp(given, axis=0).max() > 5) and not _strays(given, line, 1)
+
+
+def _strays(points: np.ndarray, line: np.ndarray, room: float) -> bool:
+    """Whether any lies further than `room` from the straight line through the ends of `line`."""
+    (run, rise), (x, y) = line[-1] - line[0], (points - line[0]).T
+    return not np.abs(x * rise - y * run).max() <= room * np.hypot(run, rise)
 
 
 def is_sorted(curve: np.ndarray) -> bool:
@@ -78,10 +83,7 @@ def is_beside(given: np.ndarray, wanted: np.ndarray) -> bool:
     if _share_grid(given, wanted) and np.all(np.diff(wanted[:, 0]) > 0):
         return bool(np.abs(given[:, 1] - wanted[:, 1]).max() > 0.25)
     given, wanted = (curve[np.argsort(curve[:, 0])] for curve in (given, wanted))
-    if not (is_straight(given) and is_straight(wanted)):
-        return False
-    (run, rise), (x, y) = given[-1] - given[0], (wanted[[0, -1]] - given[0]).T
-    return bool(np.abs(x * rise - y * run).max() > 0.25 * np.hypot(run, rise))
+    return is_straight(given) and is_straight(wanted) and _strays(wanted[[0, -1]], given, 0.25)
 
 
 def how_it_is_drawn(given: np.ndarray, wanted: np.ndarray, room: np.ndarray) -> str | None:
